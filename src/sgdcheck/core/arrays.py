@@ -1,0 +1,50 @@
+"""Array types and grids."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+# A float inside the compiled loop, and an array of floats outside it.
+Real: TypeAlias = Any
+# A dense array or a SciPy CSR array.
+Matrix: TypeAlias = Any
+# A plain function that the engine compiles into its loop.
+Part: TypeAlias = Callable[..., Any]
+
+LANES = 8  # the numbers in a cache line
+EPSILON = float(np.finfo(float).eps)
+
+
+def log_times(last: float, count: int = 40, first: int = 1) -> Array:
+    """Up to `count` distinct whole numbers from `first` to `last`, evenly spaced in logarithm."""
+    first = min(first, int(last))
+    return np.unique(np.rint(np.geomspace(first, last, count)).astype(np.int64))
+
+
+def aligned_zeros(count: int, width: int) -> Array:
+    """A matrix that starts on a cache line."""
+    spare = np.zeros(count * width + LANES)
+    first = -spare.ctypes.data // spare.itemsize % LANES
+    return spare[first : first + count * width].reshape(count, width)
+
+
+def squared_norms(vectors: Array) -> Array:
+    """The squared length of each vector along the last axis."""
+    return np.asarray(np.vecdot(vectors, vectors))
+
+
+def inner(left: Array, right: Array) -> float:
+    """The dot product, as a loop that the engine can compile."""
+    total = 0.0
+    for j in range(len(right)):
+        total += left[j] * right[j]
+    return total
+
+
+def add_multiple(weight: float, vector: Array, out: Array) -> None:
+    """out += weight x vector, as a loop that the engine can compile."""
+    for j in range(len(vector)):
+        out[j] += weight * vector[j]

@@ -1,0 +1,68 @@
+"""The table of numbers behind a figure: all that passes from judging to drawing."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from sgdcheck.core.storage import atomic
+
+COLUMNS = ["panel", "series", "mark", "x", "y", "low", "high", "z", "check"]
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+class Mark(StrEnum):
+    """How a row is drawn. In a panel of margins, the mark is the case's verdict."""
+
+    LINE = "line"  # with the band from low to high; z is its fitted slope, if one is shown
+    POINTS = "points"
+    AT_MOST = "at-most"  # a minimum carried forward beyond the end of its run
+    BOUND = "bound"
+    GUIDE = "guide"
+    WITNESS = "witness"  # z is the bound there
+    BAR = "bar"
+    NOTE = "note"
+    PATH = "path"
+    CELL = "cell"
+    CONTROL = "control"
+
+
+class Check(StrEnum):
+    """How `verify` compares a row with its rebuilt twin."""
+
+    STABLE = "stable"  # number by number
+    UNSTABLE = "unstable"  # by summary, since its run magnifies rounding
+    SEARCHED = "searched"  # by measuring the committed find again
+
+
+@dataclass(frozen=True)
+class Axes:
+    title: str
+    kind: str
+    x_label: str = ""
+    y_label: str = ""
+    log: str = ""
+    y_limits: tuple[float | None, float] | None = None
+    colour_label: str = ""
+    dashes_label: str = "bound"
+
+
+def write_csv(path: Path, table: Any, digits: int = 6) -> None:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+
+    def as_text(cell: object) -> object:
+        return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+
+    texts = table.select_dtypes(exclude="number").columns
+    safe = table.assign(**{name: table[name].map(as_text) for name in texts}).rename(
+        columns=as_text
+    )
+    with atomic(path) as scratch:
+        safe.to_csv(scratch, index=False, float_format=f"%.{digits}g", lineterminator="\n")
+
+
+def read_numbers(path: Path) -> Any:
+    import pandas as pd
+
+    numeric = {name: [""] for name in COLUMNS[3:-1]}
+    return pd.read_csv(path, dtype={"series": str}, keep_default_na=False, na_values=numeric)

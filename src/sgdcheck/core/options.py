@@ -1,0 +1,115 @@
+"""What a user may say about a data set or a bound, whether in the config, in Python or as flags."""
+
+from pathlib import Path
+from typing import Literal, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from sgdcheck.core.errors import InputError
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Preparation(Strict):
+    """How a table becomes a problem. The data is changed only on request."""
+
+    target: str | None = Field(None, description="the column to predict (default: the last)")
+    features: tuple[str, ...] | None = Field(
+        None, description="the columns to predict it from, as A,B (default: all others)"
+    )
+    loss: Literal["squared", "logistic"] = Field("squared", description="the loss of one row")
+    ridge: float = Field(0.0, ge=0, description="add ridge |w|^2/2 to the loss")
+    intercept: bool = Field(False, description="add a constant feature, as the last weight")
+    standardize: bool = Field(
+        False, description="scale each feature to variance 1, and centre it unless it is sparse"
+    )
+    missing: Literal["error", "drop", "mean"] = Field(
+        "error", description="what to do with missing values"
+    )
+    text: Literal["error", "drop", "one-hot"] = Field(
+        "error", description="what to do with text columns"
+    )
+
+
+class Source(Preparation):
+    """A file, and how to read it."""
+
+    path: Path = Field(description="CSV, TSV, LIBSVM, Matrix Market, Parquet or NumPy")
+    rhs: Path | None = Field(None, description="a file with the right-hand side of a matrix")
+    format: Literal["csv", "libsvm", "mtx", "parquet", "npy", "npz"] | None = Field(
+        None, description="the file's format (default: by its name)"
+    )
+    separator: str | None = Field(
+        None, min_length=1, description="the character between a table's columns"
+    )
+    decimal: Literal[".", ","] = Field(".", description="a table's decimal mark")
+    encoding: str = Field(
+        "utf-8-sig", description="a text file's encoding, such as cp1252 or utf-16"
+    )
+    skip: int | None = Field(None, ge=0, description="how many lines stand above a table")
+    header: Literal["yes", "no"] | None = Field(
+        None, description="whether a table's first row holds names"
+    )
+
+
+class Trial(Strict):
+    """What to try on a data set."""
+
+    eps: float = Field(
+        2**-10, gt=1e-10, lt=1, description="the target error, relative to the starting error"
+    )
+    budget: int | None = Field(
+        None, ge=10, description="the most updates of one run (default: by the data's size)"
+    )
+    batch: int = Field(1, ge=1, le=4096, description="the batch size")
+    step: str | None = Field(None, description="your own schedule, such as '1/(L + mu*t)'")
+
+
+class Dataset(Source, Trial):
+    name: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")
+
+
+class Conjecture(Strict):
+    """A user's bound, in the setting of a built-in claim."""
+
+    like: str = Field(description="the id of the claim whose setting to use")
+    bound: str = Field(description="your bound, in the symbols that `sgdcheck show` lists")
+    when: tuple[str, ...] = Field((), description="add a hypothesis, such as 'eta <= 1/(2*L)'")
+    only_when: tuple[str, ...] | None = Field(
+        None, description="replace the claim's conditions on the parameters"
+    )
+    step: str | None = Field(None, description="replace the step, such as 'c/(t + t0)'")
+    quantity: str | None = Field(
+        None, description="bound another quantity, such as excess or average-distance"
+    )
+    batch: int = Field(1, ge=1, le=10_000, description="the batch size")
+    free: str | None = Field(
+        None, description="find the smallest value of this constant that survives"
+    )
+
+    @model_validator(mode="after")
+    def _free_is_a_name(self) -> Self:
+        if self.free is not None and not self.free.isidentifier():
+            raise ValueError("the free constant must be a name, such as C")
+        return self
+
+
+def validated(model: type[Model], given: object) -> Model:
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        problems = []
+        for fault in error.errors():
+            where = ".".join(str(part) for part in fault["loc"])
+            what = "no such key" if fault["type"] == "extra_forbidden" else fault["msg"]
+            shown = (
+                ""
+                if fault["type"] in ("missing", "extra_forbidden")
+                else f" (got {fault['input']!r})"
+            )
+            problems.append(f"{where}: {what}{shown}")
+        raise InputError("; ".join(problems)) from None

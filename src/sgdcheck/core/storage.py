@@ -1,0 +1,93 @@
+"""Files that appear whole or not at all, and say which format they are in."""
+
+import fcntl
+import json
+import os
+import pickle
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from sgdcheck.core.errors import InputError
+
+FORMAT_VERSION = 1
+# Points the notebooks at results other than the committed ones.
+FOLDER_VARIABLE = "SGDCHECK_FIGURES"
+
+
+class DamagedFileError(RuntimeError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is truncated or damaged")
+        self.path = path
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """A scratch path, for a file or a folder, that becomes `path` once the block has succeeded."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as folder:
+        scratch = Path(folder, path.name)
+        yield scratch
+        if scratch.is_file():
+            # A full disk may report itself only when the data is flushed.
+            with scratch.open("rb+") as file:
+                os.fsync(file.fileno())
+        elif path.is_dir():
+            shutil.rmtree(path)
+        scratch.replace(path)
+
+
+def exclusive(path: Path) -> IO[str]:
+    """A lock, until it is closed. The system holds it, so a killed run leaves none behind."""
+    file = path.open("w")
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        file.close()
+        raise InputError(
+            "another run is at work in this folder: wait for it, or use another"
+        ) from None
+    return file
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+
+
+def write_json(path: Path, content: dict[str, Any]) -> None:
+    versioned = {"format_version": FORMAT_VERSION, **content}
+    write_text(path, json.dumps(versioned, indent=1, ensure_ascii=False) + "\n")
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    try:
+        content: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
+    except ValueError as error:
+        raise DamagedFileError(path) from error
+    _check_version(path, content.pop("format_version"))
+    return content
+
+
+def save(path: Path, content: object) -> None:
+    """Store what one stage hands to the next. It is rebuilt whenever its code changes."""
+    with atomic(path) as scratch, scratch.open("wb") as file:
+        pickle.dump((FORMAT_VERSION, content), file, protocol=5)
+
+
+def load(path: Path) -> Any:
+    try:
+        with path.open("rb") as file:
+            version, content = pickle.load(file)
+    except (EOFError, pickle.UnpicklingError) as error:
+        raise DamagedFileError(path) from error
+    _check_version(path, version)
+    return content
+
+
+def _check_version(path: Path, version: int) -> None:
+    if version > FORMAT_VERSION:
+        raise InputError(f"{path} has format version {version}, which needs a newer sgdcheck")

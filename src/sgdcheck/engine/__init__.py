@@ -1,0 +1,1 @@
+"""The compiled loop that runs an ensemble of replicates."""

@@ -1,0 +1,56 @@
+"""What to run, and what comes back. Neither holds a bound."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sgdcheck.core.arrays import Array
+from sgdcheck.methods.method import Method
+from sgdcheck.problems.problem import Problem
+
+_NUMBERS_IN_A_BLOCK = 1 << 15
+_MOST_IN_A_BLOCK = 128
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """An ensemble of replicates, with `record` measured after each number of updates in `times`."""
+
+    problem: Problem
+    method: Method
+    times: Sequence[int] | Array
+    record: tuple[str, ...] = ("distance",)
+    replicates: int = 1
+    average_from: int = 0  # the first iterate that counts towards the averaged one
+    # A replicate stops once its exact squared gradient norm is at most this.
+    stop_at: float = -1.0
+    # Runs of one case draw the same random numbers unless they name different streams.
+    stream: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    """Each recorded quantity as (times, replicates, ...). A diverged replicate records infinity."""
+
+    times: Array
+    values: Mapping[str, Array]
+    diverged: Array  # (times, replicates): whether the iterate's squared length had overflowed
+
+    def __getitem__(self, quantity: str) -> Array:
+        return self.values[quantity]
+
+
+def blocks(run: Run) -> list[range]:
+    """Fixed by the run alone, so that sharing them out among jobs changes no bit of the result."""
+    size = max(_NUMBERS_IN_A_BLOCK // run.problem.d, 1)
+    size = min(size, _MOST_IN_A_BLOCK) if run.method.sampler.random else size
+    return [range(r, min(r + size, run.replicates)) for r in range(0, run.replicates, size)]
+
+
+def joined(parts: Sequence[Records]) -> Records:
+    """The records of consecutive blocks of replicates, as one."""
+    if len(parts) == 1:
+        return parts[0]
+    values = {key: np.concatenate([part[key] for part in parts], axis=1) for key in parts[0].values}
+    return Records(parts[0].times, values, np.concatenate([p.diverged for p in parts], axis=1))

@@ -1,0 +1,1 @@
+"""Update rules, step schedules and samplers."""

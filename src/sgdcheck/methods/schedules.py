@@ -1,0 +1,106 @@
+"""Step sizes as functions of t, the number of updates made so far."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+
+from sgdcheck.core.arrays import Array
+from sgdcheck.core.errors import InputError
+from sgdcheck.core.grammar import require_known
+
+Schedule: TypeAlias = Callable[[Array], Array]
+Step: TypeAlias = float | str | Schedule
+
+
+@dataclass(frozen=True)
+class Piecewise:
+    """`steps[j]` for `lengths[j]` updates. The last step goes on for ever."""
+
+    steps: tuple[float, ...]
+    lengths: tuple[int, ...]
+
+    @cached_property
+    def changes(self) -> Array:
+        """The times from which each step but the first is used."""
+        return np.cumsum(self.lengths[: len(self.steps) - 1], dtype=np.int64)
+
+    def __call__(self, t: Array) -> Array:
+        return np.array(self.steps, dtype=float)[np.searchsorted(self.changes, t, side="right")]
+
+
+def constant(step: float) -> Piecewise:
+    return Piecewise((float(step),), ())
+
+
+@dataclass(frozen=True)
+class Decay:
+    """c/(t + t0)^power."""
+
+    c: float
+    t0: float = 1.0
+    power: float = 1.0
+
+    def __call__(self, t: Array) -> Array:
+        return np.asarray(self.c / (t + self.t0) ** self.power)
+
+
+@dataclass(frozen=True)
+class Written:
+    """A step that a user wrote as a formula in t and other symbols."""
+
+    text: str
+    symbols: Mapping[str, float]
+
+    def __call__(self, t: Array) -> Array:
+        from sgdcheck.core.formulas import formula  # SymPy is slow to import, and rarely needed
+
+        written = formula(self.text)
+        require_known(written.names, [*self.symbols, "t"], self.text)
+        values = "".join(f", {n} = {self.symbols[n]:g}" for n in written.names if n != "t")
+        return _checked(written({**self.symbols, "t": t}), t, f"the step {self.text!r}", values)
+
+
+def steps_at(schedule: Schedule, t: Array) -> Array:
+    """For any schedule, a user's function included."""
+    try:
+        with np.errstate(all="ignore"):
+            steps = schedule(t)
+    except InputError:
+        raise
+    except (TypeError, ValueError) as error:
+        raise InputError(f"a step's function must take an array of times: {error}") from None
+    return _checked(steps, t, "the step")
+
+
+def _checked(given: Array, t: Array, name: str, values: str = "") -> Array:
+    steps = np.full(t.shape, given, dtype=float)
+    if (bad := np.flatnonzero(~((steps >= 0) & np.isfinite(steps)))).size:
+        raise InputError(
+            f"{name} is {steps[bad[0]]:g} at t = {t[bad[0]]}{values}: a step must be finite and "
+            "not negative, from t = 0 on"
+        )
+    return steps
+
+
+def as_schedule(step: Step) -> Schedule:
+    if isinstance(step, str):
+        return Written(step, {})
+    return step if callable(step) else constant(step)
+
+
+def halving(first: float, stages: int, total: int) -> Piecewise:
+    """Stages of equal length within `total` updates, each with half the step of the one before."""
+    steps = tuple(first / 2**stage for stage in range(stages))
+    return Piecewise(steps, (-(-total // stages),) * stages)
+
+
+def stages(schedule: Schedule, updates: int) -> list[tuple[float, int]]:
+    """The first updates, as pairs of a step and the number of updates that use it."""
+    if not isinstance(schedule, Piecewise):
+        return [(step, 1) for step in schedule(np.arange(updates)).tolist()]
+    ends = np.minimum([*schedule.changes, updates], updates)
+    lengths = np.diff(ends, prepend=0).tolist()
+    return [(float(s), int(n)) for s, n in zip(schedule.steps, lengths, strict=True) if n > 0]

@@ -1,0 +1,1 @@
+"""Objectives, each with its constants and the hypotheses that it meets."""

@@ -1,0 +1,131 @@
+"""Convex Lipschitz problems on a convex set, for projected SGD."""
+
+from math import inf, sqrt
+from typing import Any
+
+import numpy as np
+
+from sgdcheck.core.arrays import Array, add_multiple, inner, squared_norms
+from sgdcheck.problems.domains import Domain, ball, box, simplex
+from sgdcheck.problems.landscapes import Landscape
+from sgdcheck.problems.linear import Linear
+from sgdcheck.problems.losses import ABSOLUTE, HINGE, LOGISTIC, Loss
+from sgdcheck.problems.problem import Constants, Fact, Objective, Problem
+from sgdcheck.problems.regression import gradient_bounds
+from sgdcheck.problems.rows import as_rows
+from sgdcheck.problems.spectrum import spectrum
+
+CONVEX_AND_LIPSCHITZ = frozenset(
+    {Fact.CONVEX, Fact.MINIMISER, Fact.BOUNDED_BELOW, Fact.BOUNDED_GRADIENT, Fact.BOUNDED_VARIANCE}
+)
+
+
+def max_of_linear(name: str, pieces: Any, domain: Domain, start: Any, minimiser: Any) -> Problem:
+    """f(x) = max_j pieces[j].x, whose subgradient is the first piece that attains the maximum."""
+    shape = np.array(pieces, dtype=float)
+    bounds = {"gradient_bound": float(np.linalg.norm(shape, axis=1).max()), "sigma": 0.0}
+    landscape = Landscape(_largest, _largest_piece, shape)
+    return _constrained(name, landscape, domain, start, minimiser, bounds)
+
+
+def ramp(slope: float = 1.0, start: float = 1.0) -> Problem:
+    """f(x) = slope x on [0, start]."""
+    return max_of_linear("ramp", [[slope]], Domain(box, start), [start], [0.0])
+
+
+def vee(start: float, right: float = 1.0, left: float = 1.0, radius: float = 10.0) -> Problem:
+    """|x| on an interval around 0, with a slope of its own on either side."""
+    return max_of_linear("|x|", [[right], [-left]], Domain(ball, radius), [start], [0.0])
+
+
+def largest_coordinate(d: int, slope: float = 1.0, radius: float = 1.0) -> Problem:
+    """slope max_j x_j on a ball, from 0: no method can improve on it in fewer than d steps."""
+    corner = np.full(d, -radius / sqrt(d))
+    return max_of_linear("max of x", slope * np.eye(d), Domain(ball, radius), np.zeros(d), corner)
+
+
+def staircase(last: int, tilt: float, pull: float) -> Problem:
+    """A slope that sends each update along a new axis, after Harvey, Liaw, Plan and Randhawa.
+
+    The later updates undo only part of each such move, so the last iterate loses a logarithm.
+    """
+    pieces = np.zeros((last + 2, last + 1))
+    pieces[:-1, 0] = tilt / sqrt(last)
+    pieces[:-1, 1:] = np.tri(last + 1, last, k=-1) * pull / np.arange(last, 0, -1)
+    room = np.maximum(1 - squared_norms(pieces[:last]), 0)
+    pieces[:last, 1:] -= np.diag(np.sqrt(room))
+    start = np.eye(last + 1)[0]
+    return max_of_linear("staircase", pieces.round(3), Domain(ball, 2.0), start, 0 * start)
+
+
+def constrained_regression(
+    name: str, rows: Any, targets: Any, loss: Loss, domain: Domain
+) -> Problem:
+    """A loss of bounded slope on a ball, box or simplex, minimised by a conic solver."""
+    import cvxpy
+
+    objective = Linear(as_rows(rows), np.array(targets, dtype=float), loss)
+    x = cvxpy.Variable(objective.rows.shape[1])
+    z, y = objective.rows @ x, objective.targets
+    losses = {
+        ABSOLUTE: cvxpy.abs(z - y),
+        HINGE: cvxpy.pos(1 - cvxpy.multiply(y, z)),
+        LOGISTIC: cvxpy.logistic(-cvxpy.multiply(y, z)),
+    }
+    constraints = {
+        ball: [cvxpy.norm(x) <= domain.size],
+        box: [x >= 0, x <= domain.size],
+        simplex: [x >= 0, cvxpy.sum(x) == domain.size],
+    }
+    mean_loss = cvxpy.Minimize(cvxpy.sum(losses[loss]) / objective.n)
+    cvxpy.Problem(mean_loss, constraints[domain.project]).solve(solver="CLARABEL")
+    minimiser, start = np.array(x.value), np.zeros(x.size)
+    # A feasible comparison point keeps the lecture's bounds valid whatever the solver's error.
+    domain.project(minimiser, domain.size)
+    domain.project(start, domain.size)
+    bounds = gradient_bounds(objective, spectrum(objective.rows, y, 0.0).largest)
+    return _constrained(name, objective, domain, start, minimiser, bounds)
+
+
+def farthest(problem: Problem) -> float:
+    """A bound on the distance from the minimiser to any point of the domain."""
+    if problem.domain is None:
+        return inf
+    size = problem.domain.size
+    if problem.domain.project is ball:
+        return size + float(np.linalg.norm(problem.w_star))
+    return size * sqrt(problem.d if problem.domain.project is box else 2)
+
+
+def _constrained(
+    name: str,
+    objective: Objective,
+    domain: Domain,
+    start: Any,
+    minimiser: Any,
+    bounds: dict[str, float],
+) -> Problem:
+    best = np.array(minimiser, dtype=float)
+    return Problem(
+        name=name,
+        objective=objective,
+        start=np.array(start, dtype=float),
+        constants=Constants(F_star=float(objective.values(best)), **bounds),
+        facts=CONVEX_AND_LIPSCHITZ,
+        minimiser=best,
+        domain=domain,
+    )
+
+
+def _largest(pieces: Array, points: Array) -> Array:
+    return np.asarray((points @ pieces.T).max(axis=-1))
+
+
+def _largest_piece(data: Any, i: int, x: Array, weight: float, out: Array) -> None:
+    (pieces,) = data
+    best, best_value = 0, -inf
+    for piece in range(len(pieces)):
+        value = inner(pieces[piece], x)
+        if value > best_value:
+            best, best_value = piece, value
+    add_multiple(weight, pieces[best], out)

@@ -1,0 +1,92 @@
+"""Scalar functions whose derivative joins given knots with straight lines, and is flat beyond.
+
+Huber's function and the worst cases of gradient descent and AdaGrad are all of this kind.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from sgdcheck.core.arrays import Array, Real
+from sgdcheck.problems.landscapes import SMOOTH_AND_BOUNDED, Landscape
+from sgdcheck.problems.problem import Constants, Fact, Problem
+
+# Each planned iterate of a bump sits on a plateau this wide, relative to the whole path. Without
+# it, rounding grows by a constant factor at each step and derails the method.
+_PLATEAU = 1e-9
+
+
+def knotted(name: str, knots: Any, derivatives: Any, start: float) -> Problem:
+    """The derivative must not be positive at the first knot, nor negative at the last."""
+    x, slope = np.array(knots, dtype=float), np.array(derivatives, dtype=float)
+    heights = np.concatenate([[0.0], np.cumsum(np.diff(x) * (slope[1:] + slope[:-1]) / 2)])
+    landscape = Landscape(_value, _accumulate, np.stack([x, slope, heights]))
+    curvatures = np.diff(slope) / np.diff(x)
+    crossing = slope[:-1] * slope[1:] < 0
+    candidates = np.concatenate([x, x[:-1][crossing] - slope[:-1][crossing] / curvatures[crossing]])
+    values = landscape.values(candidates[:, None])
+    constants = Constants(
+        L_F=float(np.abs(curvatures).max()),
+        gradient_bound=float(np.abs(slope).max()),
+        sigma=0.0,
+        F_star=float(values.min()),
+    )
+    return Problem(
+        name=name,
+        objective=landscape,
+        start=np.array([start], dtype=float),
+        constants=constants,
+        facts=SMOOTH_AND_BOUNDED | ({Fact.CONVEX} if curvatures.min() >= 0 else set()),
+        minimiser=candidates[[values.argmin()]],
+    )
+
+
+def huber(L: float, width: float, start: float) -> Problem:
+    """L w^2/2 within `width` of 0, and straight beyond."""
+    return knotted("Huber", [-width, width], [-L * width, L * width], start)
+
+
+def hilltop(L: float, width: float, start: float) -> Problem:
+    """From near the top of a hill, whose slope is steepest at `width`, down into a valley."""
+    return knotted("hilltop", [0, width, 3 * width], [0, -L * width, L * width], start)
+
+
+def bump(L: float, slopes: Real, steps: Array) -> Problem:
+    """F' = -slope at each iterate of a method with these step sizes, so that it sees no progress.
+
+    Between iterates F' rises and falls as fast as L allows, so that F drops as little as it can.
+    There is one slope, or one for each iterate.
+    """
+    flat = -np.broadcast_to(slopes, len(steps) + 1)
+    iterates = np.concatenate([[0.0], np.cumsum(-flat[:-1] * steps)])
+    plateau = _PLATEAU * (iterates[-1] - flat[-1] / L)
+    plateau = min(plateau, np.diff(iterates).min(initial=np.inf) / 8)
+    peaks = (flat[1:] + flat[:-1]) / 2 + L * (np.diff(iterates) / 2 - plateau)
+    middles = (iterates[1:] + iterates[:-1] + np.diff(flat) / L) / 2
+    middles = np.append(middles, iterates[-1] + plateau - flat[-1] / L)
+    knots = np.column_stack([iterates - plateau, iterates + plateau, middles])
+    derivatives = np.column_stack([flat, flat, np.append(peaks, 0.0)])
+    return knotted("bump", knots.ravel(), derivatives.ravel(), start=0.0)
+
+
+def _value(shape: Array, points: Array) -> Array:
+    x, slope, heights = shape
+    w = points[..., 0]
+    left = np.maximum(np.searchsorted(x, w) - 1, 0)
+    return np.asarray(heights[left] + (w - x[left]) * (slope[left] + np.interp(w, x, slope)) / 2)
+
+
+def _accumulate(data: Any, i: int, w: Array, weight: float, out: Array) -> None:
+    (shape,) = data
+    left, right = 0, shape.shape[1] - 1
+    position = min(max(w[0], shape[0, left]), shape[0, right])
+    while right - left > 1:
+        middle = (left + right) // 2
+        if shape[0, middle] <= position:
+            left = middle
+        else:
+            right = middle
+    curvature = (shape[1, right] - shape[1, left]) / (shape[0, right] - shape[0, left])
+    # Measured from the middle of the piece, so that F' keeps its digits near a root there.
+    centre = (shape[0, left] + shape[0, right]) / 2
+    out[0] += weight * ((shape[1, left] + shape[1, right]) / 2 + curvature * (position - centre))

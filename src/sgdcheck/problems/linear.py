@@ -1,0 +1,77 @@
+"""The objective of a linear model: f_i(w) = loss(a_i.w, y_i) + ridge |w|^2/2."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from sgdcheck.core.arrays import Array, Matrix, Part, squared_norms
+from sgdcheck.problems.losses import SQUARED, Loss
+from sgdcheck.problems.rows import DENSE, SPARSE, Layout, is_dense, packed, row_norms2
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    rows: Matrix
+    targets: Array
+    loss: Loss = SQUARED
+    ridge: float = 0.0
+
+    @property
+    def n(self) -> int:
+        return len(self.targets)
+
+    @property
+    def layout(self) -> Layout:
+        return DENSE if is_dense(self.rows) else SPARSE
+
+    @cached_property
+    def norms2(self) -> Array:
+        return row_norms2(self.rows)
+
+    @property
+    def smoothness(self) -> Array:
+        """The smoothness constant of each component."""
+        return self.loss.curvature * self.norms2 + self.ridge
+
+    @cached_property
+    def data(self) -> tuple[Any, ...]:
+        return packed(self.rows), self.targets, self.norms2
+
+    @property
+    def accumulate(self) -> Part:
+        return _accumulator(self.layout, self.loss)
+
+    def predictions(self, points: Array) -> Array:
+        flat = points.reshape(-1, points.shape[-1])
+        return np.asarray(self.rows @ flat.T).T.reshape(*points.shape[:-1], self.n)
+
+    def slopes(self, points: Array) -> Array:
+        with np.errstate(over="ignore"):
+            return np.asarray(self.loss.slope(self.predictions(points), self.targets))
+
+    def values(self, points: Array) -> Array:
+        losses = self.loss.value(self.predictions(points), self.targets)
+        return np.asarray(losses.mean(axis=-1) + self.ridge * squared_norms(points) / 2)
+
+    def gradients(self, points: Array) -> Array:
+        slopes = self.slopes(points).reshape(-1, self.n)
+        mean = np.asarray(self.rows.T @ slopes.T).T.reshape(points.shape) / self.n
+        return np.asarray(mean + self.ridge * points)
+
+    def component_gradient_norms2(self, w: Array) -> Array:
+        slopes = self.slopes(w)
+        ridge_part = self.ridge * (2 * slopes * self.predictions(w) + self.ridge * (w @ w))
+        return np.asarray(np.maximum(slopes**2 * self.norms2 + ridge_part, 0.0))
+
+
+@cache
+def _accumulator(layout: Layout, loss: Loss) -> Part:
+    dot, add, slope = layout.dot, layout.add, loss.slope
+
+    def accumulate(data: Any, i: int, w: Array, weight: float, out: Array) -> None:
+        rows, targets, _ = data
+        add(rows, i, weight * slope(dot(rows, i, w), targets[i]), out)
+
+    return accumulate
