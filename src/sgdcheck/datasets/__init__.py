@@ -1,0 +1,1 @@
+"""Readers for users' files, and the real data that ships with scikit-learn."""
