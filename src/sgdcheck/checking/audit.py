@@ -1,0 +1,152 @@
+"""How sharp a check is: which stronger variants of a true statement does it reject?"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sgdcheck.checking.claim import Statement
+from sgdcheck.checking.mutants import Site, sites
+from sgdcheck.checking.points import Status, case_statuses, compare
+from sgdcheck.checking.pool import Pool
+from sgdcheck.checking.search import Search, by_margin, first_violation, within
+from sgdcheck.checking.solve import Measured
+from sgdcheck.evidence.observation import Evidence
+
+_PROBE = 0.98
+_HALF = -1 / 3  # the margin of a measurement at half its bound
+
+
+@dataclass(frozen=True)
+class Mutant:
+    kind: str
+    statement: Statement
+    witness: Measured | None
+    doomed: bool  # scaled to below the tightness, so that it must die
+
+    @property
+    def text(self) -> str:
+        when = f" if {' and '.join(self.statement.when)}" if self.statement.when else ""
+        return f"{self.statement.quantity} <= {self.statement.bound}{when}"
+
+    @property
+    def killer(self) -> str:
+        if self.witness is None:
+            return ""
+        return (
+            f"{self.witness.name} after {first_violation(self.statement, self.witness):g} updates"
+        )
+
+
+@dataclass(frozen=True)
+class Slack:
+    """How far a site can be pushed before some case tried refutes the statement."""
+
+    kind: str
+    place: str
+    direction: str  # whether the site is multiplied or divided by the factor
+    factor: float  # 1 is sharp, and 0 means that the site can be dropped
+
+
+@dataclass(frozen=True)
+class Audit:
+    mutants: Sequence[Mutant]
+    slacks: Sequence[Slack]
+
+
+def audit(
+    search: Search, statement: Statement, tightness: float, fixed: Sequence[Measured]
+) -> Audit:
+    """`fixed` holds the setting's own cases, which may kill a mutant too."""
+    own = Pool(statement.quantity, fixed)
+    mutants, directed = [], []
+    for site in sites(statement):
+        if (sign := _strengthening_sign(search, statement, site)) is None:
+            continue
+        directed.append((site, sign))
+        for factor in _factors(site, sign, tightness):
+            mutant = site.scaled(factor)
+            witness = _killer(search, own, mutant) or _hunted(search, own, mutant)
+            mutants.append(
+                Mutant(site.kind, mutant, witness, site.kind == "bound" and factor < tightness)
+            )
+    slacks = [_slack(site, sign, search, own) for site, sign in directed if site.kind != "exponent"]
+    return Audit(list({mutant.text: mutant for mutant in mutants}.values()), slacks)
+
+
+def _strengthening_sign(search: Search, statement: Statement, site: Site) -> int | None:
+    """1 if a factor below 1 mostly lowers the bound, -1 if it mostly raises it, else None."""
+    if site.kind == "hypothesis":
+        return 1
+    pool, balance = search.pool(statement.quantity), 0
+    for (before, _), (after, _) in zip(
+        pool.points(statement), pool.points(site.scaled(_PROBE)), strict=True
+    ):
+        usable = before.resolved & np.isfinite(before.bound) & np.isfinite(after.bound)
+        balance += int(np.sign(before.bound[usable] - after.bound[usable]).sum())
+    return int(np.sign(balance)) or None
+
+
+def _factors(site: Site, sign: int, tightness: float) -> Iterator[float]:
+    if site.kind == "bound":
+        yield from (0.9, 0.5)
+        if tightness > 0:
+            yield float(f"{0.98 * min(tightness, 1):.3g}")
+    elif site.kind == "exponent":
+        yield 0.8**sign
+    else:
+        yield 0.5**sign
+        if site.kind != "constant" and sign > 0:
+            yield 0.0
+
+
+def _killer(search: Search, own: Pool, mutant: Statement) -> Measured | None:
+    for points, owners in own.points(mutant):
+        if (violated := points.violated & points.resolved).any():
+            return own.cases[int(owners[violated][0])]
+    return next(iter(search.counterexamples(mutant)), None) or _sampled_killer(own.cases, mutant)
+
+
+def _sampled_killer(cases: Sequence[Measured], mutant: Statement) -> Measured | None:
+    """A pool holds exact points only, and long noisy runs are sampled."""
+    for case in cases:
+        sampled = [p for p in compare(mutant, case) if p.evidence == Evidence.SAMPLED]
+        if any(p.violated.any() for p in sampled) and any(
+            Status.REFUTED in status for status in case_statuses(sampled)
+        ):
+            return case
+    return None
+
+
+def _hunted(search: Search, own: Pool, mutant: Statement) -> Measured | None:
+    """A search of the mutant's own. Only the thorough scale tries where no case comes near it."""
+    evaluations, hopeless = search.context.pick((0, 1.0), (40, _HALF), (400, -np.inf))
+    for score in (by_margin, within(())) if evaluations else ():
+        if search.ranked(mutant, score)[0][1] > hopeless:
+            # Only its best case is kept, or every later mutant would have to meet them all.
+            scout = search.copy()
+            if worst := scout.worst(mutant, score, evaluations):
+                search.tried.setdefault(worst.name, scout.tried[worst.name])
+            if witness := _killer(search, own, mutant):
+                return witness
+    return None
+
+
+def _slack(site: Site, sign: int, search: Search, own: Pool) -> Slack:
+    def survives(factor: float) -> bool:
+        mutant = site.scaled(factor**sign)
+        pools = search.pool(mutant.quantity), own
+        compared = [points for pool in pools for points, _ in pool.points(mutant)]
+        is_defined = not any(
+            np.isnan(p.bound[p.applicable]).all()
+            for p in compared
+            if factor == 0 and p.applicable.any()
+        )
+        is_violated = any((p.violated & p.resolved).any() for p in compared)
+        return is_defined and not is_violated and not _sampled_killer(own.cases, mutant)
+
+    killed, alive = 0.0, 0.0 if sign > 0 and survives(0.0) else 1.0
+    for _ in range(search.context.pick(3, 10, 10) if alive else 0):
+        middle = (killed + alive) / 2
+        killed, alive = (killed, middle) if survives(middle) else (middle, alive)
+    return Slack(site.kind, site.place, "multiplied" if sign > 0 else "divided", round(alive, 3))

@@ -1,0 +1,47 @@
+"""How many updates a run on a user's data may take."""
+
+from sgdcheck.core.errors import InputError
+from sgdcheck.problems.problem import Problem
+from sgdcheck.problems.regression import linear_part
+from sgdcheck.problems.rows import is_dense
+
+_PASSES, _FEWEST, _MOST = 10, 10_000, 200_000
+# In matrix entries touched by one run: what a default may cost, and what any budget may.
+_USUAL_WORK, _MOST_WORK = 2e7, 1e9
+_ENSEMBLE_WORK = 2e8
+
+
+def affordable_budget(problem: Problem, wanted: int | None, batch: int) -> int:
+    """By default ten passes over the data, within limits that keep the whole check to minutes."""
+    per_update = _cost(problem, batch)
+    if wanted is None:
+        passes = min(max(_PASSES * problem.n // batch, _FEWEST), _MOST)
+        return max(min(passes, int(_USUAL_WORK / per_update)), 100)
+    if wanted * per_update > _MOST_WORK:
+        raise InputError(
+            f"--budget {wanted} would take hours on this data; the limit is "
+            f"{int(_MOST_WORK / per_update)}"
+        )
+    return wanted
+
+
+def affordable_replicates(problem: Problem, budget: int, batch: int) -> int:
+    """Never too few to confirm a median. A record costs about a pass over the data."""
+    per_run = (budget + 10 * problem.n / batch) * _cost(problem, batch)
+    return max(int(_ENSEMBLE_WORK / per_run), 28)
+
+
+def affordable_passes(problem: Problem) -> int:
+    """How many full gradients one run may take."""
+    return min(max(int(_ENSEMBLE_WORK / (problem.n * _cost(problem, 1))), 30), 1000)
+
+
+def is_small(problem: Problem) -> bool:
+    return affordable_passes(problem) > 200
+
+
+def _cost(problem: Problem, batch: int) -> float:
+    """Entries touched by one update. A batch's gradient is dense."""
+    rows = linear_part(problem).rows
+    per_row = problem.d if is_dense(rows) else rows.nnz / problem.n
+    return float(batch * (per_row + 10) + problem.d * (batch > 1))

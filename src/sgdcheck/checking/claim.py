@@ -1,0 +1,121 @@
+"""A claim is a declaration on a setting, and should read like the theorem."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+from sgdcheck.checking.figure import Figure
+from sgdcheck.checking.setting import Setting
+from sgdcheck.core.formulas import RELATION_LATEX, Condition, conditions, formula
+from sgdcheck.problems.problem import Fact
+
+
+class Verdict(StrEnum):
+    """A claim takes the first of these that one of its cases has."""
+
+    DEPENDS = "depends"
+    REFUTED = "refuted"
+    HOLDS = "holds"
+    NOT_REFUTED = "not-refuted"
+    VACUOUS = "vacuous"
+    NOT_APPLICABLE = "not-applicable"
+
+
+class Fault(StrEnum):
+    """Kinds of erratum, gravest first."""
+
+    FALSE = "false"
+    GAP = "gap in a proof"
+    MISSING_HYPOTHESIS = "missing hypothesis"
+    INFORMAL = "informal wording"
+    TYPO = "typo"
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`quantity relation bound`, wherever the problem has the facts and the symbols meet `when`.
+
+    A sampled quantity is meant in expectation, unless `failure` gives the probability with which
+    the statement may fail. A failure of 1/2 makes it a statement about the median.
+    """
+
+    quantity: str
+    relation: Literal["<=", "<", ">=", "=="]
+    bound: str
+    when: tuple[str, ...] = ()
+    assumes: tuple[Fact, ...] = ()
+    failure: str | None = None
+    left: str | None = None  # a formula in the symbols that stands in for the measured value
+    where: tuple[tuple[str, str], ...] = ()  # names for long parts of the bound, for display
+
+    @property
+    def conditions(self) -> tuple[Condition, ...]:
+        return conditions(*self.when)
+
+    def latex(self, setting: Setting) -> str:
+        left = formula(self.left).latex if self.left else setting.quantities[self.quantity].latex
+        bound = self.bound
+        for name, part in self.where:
+            bound = bound.replace(part, name)
+        return f"{left} {RELATION_LATEX[self.relation]} {formula(bound).latex}"
+
+    def definitions(self) -> list[str]:
+        return [
+            f"{name} = {formula(part).latex}" for name, part in self.where if part in self.bound
+        ]
+
+    def qualifiers(self) -> str:
+        """The conditions and the probability, as text with LaTeX between dollar signs."""
+        parts = []
+        if self.when:
+            parts.append("if " + " and ".join(f"${c.latex}$" for c in self.conditions))
+        if self.failure == "1/2":
+            parts.append("for the median run")
+        elif self.failure:
+            parts.append(f"with probability ${formula(f'1 - ({self.failure})').latex}$")
+        return ", ".join(parts)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Erratum:
+    fault: Fault
+    printed: str  # what the text says, in our words
+    correction: str
+    corrected_by: str | None = None  # the id of the claim that checks the correction
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exhibit:
+    """A figure from a setting's results, with nothing to judge."""
+
+    id: str
+    setting: Setting
+    says: str
+    figure: Figure
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim(Exhibit):
+    source: str
+    statement: Statement
+    also: tuple[Statement, ...] = ()
+    # A theorem needs every case, a remark may depend on the case, and existence needs one.
+    kind: Literal["theorem", "remark", "exists"] = "theorem"
+    expected: Verdict | None = Verdict.HOLDS  # None for a user's conjecture
+    # Where tightness counts; `bound` may be used as a symbol. None where it has no meaning.
+    regime: tuple[str, ...] | None = None
+    erratum: Erratum | None = None
+    published: tuple[str, ...] = ()  # for an experiment, the finding behind each statement
+    free: str | None = None  # a constant of the bound whose smallest surviving value is wanted
+
+    @property
+    def statements(self) -> tuple[Statement, ...]:
+        return (self.statement, *self.also)
+
+    @property
+    def is_searched(self) -> bool:
+        return self.kind == "theorem" and bool(self.setting.families)
+
+    @property
+    def is_true_theorem(self) -> bool:
+        return self.kind == "theorem" and self.expected == Verdict.HOLDS

@@ -1,0 +1,93 @@
+"""A user's bound as a claim, in the setting of a built-in one."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Literal
+
+from sgdcheck.checking.claim import Claim, Statement
+from sgdcheck.checking.figure import Counterexample, Figure, Margins
+from sgdcheck.checking.setting import STEP_PARAMETERS
+from sgdcheck.core.errors import InputError
+from sgdcheck.core.formulas import conditions, formula
+from sgdcheck.core.grammar import listing, require_known
+from sgdcheck.problems.problem import Fact
+
+if TYPE_CHECKING:
+    from sgdcheck.core.options import Conjecture
+
+FIGURE = Figure("The bound against the case that treats it worst", (Counterexample(), Margins()))
+
+
+def conjectured(like: Claim, given: "Conjecture") -> Claim:
+    setting, base = like.setting, like.statement
+    for option, is_set in (("step", given.step is not None), ("batch", given.batch != 1)):
+        if is_set and option not in setting.options:
+            raise InputError(
+                f"--{option} cannot be changed for {like.id}, which runs {setting.method}"
+            )
+    quantity = given.quantity or base.quantity
+    if quantity not in setting.quantities:
+        known = "".join(f"\n  {name:17} {q.meaning}" for name, q in setting.quantities.items())
+        raise InputError(f"{like.id} has no quantity {quantity!r}. The quantities are:{known}")
+    symbols, method = dict(setting.symbols), setting.method
+    if given.step is not None:
+        for_step = (
+            symbols
+            | {"t": "the number of updates so far"}
+            | dict.fromkeys(STEP_PARAMETERS, "a parameter of the step, searched over")
+        )
+        with listing(for_step):
+            used = formula(given.step).names
+            require_known(used, for_step, given.step)
+        symbols |= {name: for_step[name] for name in STEP_PARAMETERS if name in used}
+        if "eta" in symbols and "eta" not in used:
+            symbols["eta"] = "the first step"
+        method += f"; but with the step {given.step}, from t = 0"
+    if given.batch != 1:
+        method += f"; in batches of {given.batch}"
+    when = (*(base.when if given.only_when is None else given.only_when), *given.when)
+    is_lower = quantity == base.quantity and base.relation == ">="
+    relation: Literal[">=", "<="] = ">=" if is_lower else "<="
+    # How the indices are drawn is settled by the setting, and is no hypothesis of the user's.
+    assumes = tuple(fact for fact in base.assumes if fact != Fact.INDEPENDENT_DRAWS)
+    left = base.left if quantity == base.quantity else None
+    statement = replace(
+        base,
+        quantity=quantity,
+        relation=relation,
+        bound=given.bound,
+        when=when,
+        left=left,
+        assumes=assumes,
+    )
+    require_symbols(statement, symbols, given.free)
+    if given.free and (relation != "<=" or not setting.families):
+        raise InputError(
+            f"--free needs an upper bound in a setting that is searched, which {like.id} is not"
+        )
+    if given.free:
+        symbols[given.free] = "the free constant"
+    return Claim(
+        id="your-bound",
+        source=f"yours, in the setting of {like.id}",
+        says="A bound of your own.",
+        setting=replace(setting, symbols=symbols, method=method),
+        statement=statement,
+        expected=None,
+        regime=like.regime if quantity == base.quantity and not given.step else (),
+        free=given.free,
+        figure=FIGURE,
+    )
+
+
+def require_symbols(
+    statement: Statement, symbols: Mapping[str, str], free: str | None = None
+) -> None:
+    with listing(symbols):
+        if free and (free in symbols or free not in formula(statement.bound).names):
+            raise InputError(f"the free constant {free} must be a new name that the bound uses")
+        require_known(
+            formula(statement.bound).names, [*symbols, *filter(None, [free])], statement.bound
+        )
+        for condition in conditions(*statement.when):
+            require_known([*condition.left.names, *condition.right.names], symbols, condition.text)

@@ -1,0 +1,91 @@
+"""Families of cases to search, and the ranges of their parameters."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from math import floor, log10
+from typing import Any
+
+from sgdcheck.core.errors import InputError
+from sgdcheck.problems.problem import Problem
+
+# The share of the unit interval that stands for exactly 0, in a range that includes it.
+_ZERO_SHARE = 0.2
+# Parameters keep this many digits, so that a search takes the same path on every processor.
+_DIGITS = 5
+
+
+@dataclass(frozen=True)
+class Range:
+    """Logarithmic between positive limits, and otherwise linear."""
+
+    low: float
+    high: float
+    zero: bool = False  # whether exactly 0 is tried as well
+    integer: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.low <= self.high:
+            raise InputError(f"a range must run upwards, and not from {self.low} to {self.high}")
+
+    def at(self, unit: float) -> float:
+        if self.zero:
+            if unit < _ZERO_SHARE:
+                return 0.0
+            unit = (unit - _ZERO_SHARE) / (1 - _ZERO_SHARE)
+        if self.low > 0:
+            value = self.low * (self.high / self.low) ** unit
+        else:
+            value = self.low + (self.high - self.low) * unit
+        return round(value) if self.integer else _significant(value, _DIGITS)
+
+    def simpler(self, value: float) -> Iterator[float]:
+        """Values in the range that are plainer than this one, plainest first."""
+        near = [_significant(value, digits) for digits in range(1, _DIGITS)]
+        if value:
+            unit = 10.0 ** floor(log10(abs(value)))
+            near += [_significant(near[0] + shift * unit, 1) for shift in (-1, 1)]
+        for candidate in sorted({0, 1, 2, 3, 4, -1, 0.5, 10, 0.1, *near}, key=ugliness):
+            allowed = self.low <= candidate <= self.high or (self.zero and candidate == 0)
+            whole = candidate == round(candidate)
+            if allowed and (whole or not self.integer) and ugliness(candidate) < ugliness(value):
+                yield round(candidate) if self.integer else float(candidate)
+
+    def __str__(self) -> str:
+        return f"{'0 or ' if self.zero else ''}{self.low:g} to {self.high:g}"
+
+
+@dataclass(frozen=True)
+class Family:
+    """Cases to search: `build(**parameters)` gives a problem and the parameters of its runs."""
+
+    name: str
+    ranges: Mapping[str, Range]
+    build: Callable[..., tuple[Problem, Mapping[str, Any]]]
+
+
+# A name, a function that builds a problem, and the range of each of its arguments.
+Shape = tuple[str, Callable[..., Problem], Mapping[str, Range]]
+
+
+def families(shapes: tuple[Shape, ...], **run_ranges: Range) -> tuple[Family, ...]:
+    """Each shape of problem, crossed with those parameters of the runs that it leaves open."""
+
+    def family(name: str, build: Callable[..., Problem], ranges: Mapping[str, Range]) -> Family:
+        def member(**parameters: Any) -> tuple[Problem, Mapping[str, Any]]:
+            return build(**{key: parameters[key] for key in ranges}), parameters
+
+        return Family(name, {**ranges, **run_ranges, **ranges}, member)
+
+    return tuple(family(*shape) for shape in shapes)
+
+
+def ugliness(value: float) -> tuple[int, float, float]:
+    """Orders numbers by their digits, and then by their distance from 1."""
+    if value == 0:
+        return 0, 0.0, 0.0
+    digits = next(k for k in range(1, 18) if _significant(value, k) == value)
+    return digits, abs(log10(abs(value))), -value
+
+
+def _significant(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}")

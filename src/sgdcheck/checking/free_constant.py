@@ -1,0 +1,109 @@
+"""The smallest value of a bound's free constant that no case refutes, and how it grows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sgdcheck.checking.claim import Statement
+from sgdcheck.checking.points import Points
+from sgdcheck.checking.pool import Pool
+from sgdcheck.checking.search import Search
+from sgdcheck.checking.solve import Measured
+from sgdcheck.core.arrays import Array
+from sgdcheck.core.errors import InputError
+from sgdcheck.core.formulas import formula
+
+_LOG_LIMIT = 40.0
+# The constant is said to grow if it gains this factor over the last two decades searched.
+_GROWTH = 1.5
+
+
+@dataclass(frozen=True)
+class Trend:
+    variable: str
+    limits: Sequence[float]
+    constants: Sequence[float]  # the smallest that survives among points up to each limit
+
+    @property
+    def grows(self) -> bool:
+        earlier = self.constants[max(len(self.constants) - 3, 0)]
+        return self.constants[-1] > _GROWTH * earlier
+
+
+@dataclass(frozen=True)
+class FreeConstant:
+    name: str
+    value: float  # infinite if no value will do
+    trends: Sequence[Trend]
+    case: str  # the searched case that needs the most
+
+
+def fixed_at(statement: Statement, name: str, value: float) -> Statement:
+    """The statement with a number, rounded up, in the constant's place."""
+    number = f"({min(value, np.exp(_LOG_LIMIT)) * (1 + 1e-4):.5g})"
+    return replace(statement, bound=formula(statement.bound).substituted(name, number))
+
+
+def smallest_constant(
+    search: Search, statement: Statement, name: str, fixed: Sequence[Measured], evaluations: int
+) -> FreeConstant:
+    probe = fixed_at(statement, name, 1.0)
+
+    def needed(points: Points) -> Array:
+        return _needed(statement, name, points)
+
+    def reach(variable: str) -> float:
+        values = [
+            p.evaluate(variable)[p.resolved] for p, _ in search.pool(probe.quantity).points(probe)
+        ]
+        return max((float(v.max()) for v in values if v.size), default=0.0)
+
+    limits = {
+        variable: [*10.0 ** np.arange(1, np.log10(top) - 0.3), top]
+        for variable in (search.setting.horizon, "L/mu")
+        if set(formula(variable).names) <= set(search.setting.symbols)
+        and (top := reach(variable)) > 1
+    }
+    limited = {
+        (variable, limit): replace(probe, when=(*probe.when, f"{variable} <= {limit:.6g}*1.0001"))
+        for variable, decades in limits.items()
+        for limit in decades
+    }
+    search.worst(probe, needed, evaluations, starts=3)
+    for restricted in limited.values():
+        search.worst(restricted, needed, 2 * evaluations // len(limited))
+    hardest = search.worst(probe, needed, evaluations)
+
+    def largest(restricted: Statement, pools: Sequence[Pool]) -> float:
+        scores = [needed(points) for pool in pools for points, _ in pool.points(restricted)]
+        top = max((np.nanmax(s, initial=-1.0) for s in scores), default=-1.0)
+        return np.inf if top >= 1 else 0.0 if top <= -1 + 1e-9 else float(np.exp(top * _LOG_LIMIT))
+
+    searched = [search.pool(probe.quantity)]
+    trends = [
+        Trend(variable, decades, [largest(limited[variable, limit], searched) for limit in decades])
+        for variable, decades in limits.items()
+    ]
+    value = largest(probe, [*searched, Pool(probe.quantity, fixed)])
+    return FreeConstant(name, value, trends, str(hardest.origin) if hardest else "")
+
+
+def _needed(statement: Statement, name: str, points: Points) -> Array:
+    """The logarithm of the constant that each point needs, scaled to lie within -1 and 1."""
+    if not len(points.observation):
+        return np.empty(0)
+    bound, symbols = formula(statement.bound), points.observation.symbols
+    target = points.measured * (1 - points.observation.tolerance) - points.observation.floor
+
+    def value(position: Array) -> Array:
+        return bound({**symbols, name: np.exp(position * _LOG_LIMIT)})
+
+    low, high = np.full(len(target), -1.0), np.ones(len(target))
+    if np.any(points.resolved & (value(high * 0.1) < value(low * 0.1))):
+        raise InputError(f"--free needs a bound that grows with {name}; put 1/{name} in its place")
+    for _ in range(26):
+        middle = (low + high) / 2
+        enough = value(middle) >= target
+        low, high = np.where(enough, low, middle), np.where(enough, middle, high)
+    return np.where(points.resolved, np.where(low == -1, -1.0, high), np.nan)

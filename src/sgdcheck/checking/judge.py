@@ -1,0 +1,208 @@
+"""From points to the verdict of a case, and from cases to the verdict of a claim."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import nan
+
+import numpy as np
+
+from sgdcheck.checking.claim import Claim, Verdict
+from sgdcheck.checking.points import Points, Status, case_statuses, compare
+from sgdcheck.checking.setting import Role
+from sgdcheck.checking.solve import TIGHTEST, Measured
+from sgdcheck.core.arrays import Array
+from sgdcheck.core.errors import InputError
+from sgdcheck.evidence.observation import Evidence
+
+_VERDICTS = {
+    Status.OUTSIDE: Verdict.NOT_APPLICABLE,
+    Status.VACUOUS: Verdict.VACUOUS,
+    Status.CONFIRMED: Verdict.HOLDS,
+    Status.OPEN: Verdict.NOT_REFUTED,
+    Status.REFUTED: Verdict.REFUTED,
+}
+
+
+@dataclass(frozen=True)
+class Point:
+    points: Points
+    index: int
+
+    @property
+    def measured(self) -> float:
+        return float(self.points.measured[self.index])
+
+    @property
+    def bound(self) -> float:
+        return float(self.points.bound[self.index])
+
+    @property
+    def margin(self) -> float:
+        return float(self.points.margins[self.index])
+
+    @property
+    def symbols(self) -> dict[str, float]:
+        return self.points.observation.at(self.index)
+
+
+@dataclass(frozen=True)
+class CaseJudgement:
+    case: Measured
+    verdict: Verdict
+    compared: Sequence[Points]
+    # The first point that refutes, or else the closest one.
+    witness: Point | None
+    tightness: float
+    note: str
+
+    @property
+    def evidence(self) -> Evidence:
+        points = self.witness.points if self.witness else self.compared[0]
+        return points.evidence
+
+
+@dataclass(frozen=True)
+class Judgement:
+    claim: Claim
+    verdict: Verdict
+    cases: Sequence[CaseJudgement]
+    controls: Sequence[CaseJudgement]
+
+    @property
+    def deciding(self) -> list[CaseJudgement]:
+        """The cases that the verdict rests on."""
+        wanted = {
+            Verdict.DEPENDS: (Verdict.HOLDS, Verdict.REFUTED),
+            Verdict.NOT_REFUTED: (Verdict.HOLDS, Verdict.NOT_REFUTED),
+        }.get(self.verdict, (self.verdict,))
+        return [case for case in self.cases if case.verdict in wanted] or list(self.cases)
+
+    @property
+    def evidence(self) -> Evidence | None:
+        kinds = {case.evidence for case in self.deciding if case.witness}
+        return next((kind for kind in Evidence if kind in kinds), None)
+
+    @property
+    def tightest(self) -> CaseJudgement | None:
+        """A sample mean can exceed the truth, so sampled cases count only without others."""
+        ranked = [case for case in self.cases if not np.isnan(case.tightness)]
+        exact = [case for case in ranked if case.evidence != Evidence.SAMPLED]
+        return max(exact or ranked, key=lambda case: round(case.tightness, 7), default=None)
+
+    @property
+    def tightness(self) -> float:
+        return self.tightest.tightness if self.tightest else nan
+
+    @property
+    def exemplar(self) -> CaseJudgement | None:
+        """The smallest counterexample, or else the closest case."""
+        judged = [case for case in self.cases if case.witness]
+        if refuted := [case for case in judged if case.verdict == Verdict.REFUTED]:
+            return min(refuted, key=_size)
+        return self.tightest or max(judged, key=_margin, default=None)
+
+    @property
+    def surprises(self) -> list[str]:
+        claim = self.claim
+        found = [
+            f"{claim.id}: the control '{control.case.name}' came out {control.verdict}"
+            for control in self.controls
+            if control.verdict != Verdict.REFUTED and claim.expected == Verdict.HOLDS
+        ]
+        if claim.expected not in (None, self.verdict):
+            found.append(f"{claim.id}: expected {claim.expected}, but it came out {self.verdict}")
+        return found
+
+
+def judge(claim: Claim, measured: Sequence[Measured]) -> Judgement:
+    judged = [
+        j for case in measured if case.role != Role.ILLUSTRATION if (j := judge_case(claim, case))
+    ]
+    cases = [case for case in judged if case.case.role != Role.CONTROL]
+    controls = [case for case in judged if case.case.role == Role.CONTROL]
+    seen = {case.verdict for case in cases}
+    verdict = next((v for v in Verdict if v in seen), Verdict.NOT_APPLICABLE)
+    if {Verdict.HOLDS, Verdict.REFUTED} <= seen and claim.kind != "theorem":
+        verdict = Verdict.DEPENDS if claim.kind == "remark" else Verdict.HOLDS
+    if claim.expected is None and verdict == Verdict.HOLDS:
+        verdict = Verdict.NOT_REFUTED  # cases are no proof of a conjecture
+    return Judgement(claim, verdict, cases, controls)
+
+
+def judge_case(claim: Claim, case: Measured) -> CaseJudgement | None:
+    """None if the case measured nothing that the claim is about."""
+    compared = [points for s in claim.statements for points in compare(s, case, patient=True)]
+    if not compared:
+        return None
+    for points in compared:
+        _require_evaluable(points)
+    statuses = case_statuses(compared)
+    worst = Status(max(status.max(initial=0) for status in statuses))
+    notes = [points.observation.note for points in compared]
+    if worst == Status.OUTSIDE:
+        notes = [compared[0].broken_hypothesis]
+    return CaseJudgement(
+        case=case,
+        verdict=_VERDICTS[worst],
+        compared=compared,
+        witness=_witness(compared, statuses, worst),
+        tightness=_tightness(claim, compared),
+        note="; ".join(dict.fromkeys(filter(None, notes))),
+    )
+
+
+def _require_evaluable(points: Points) -> None:
+    values = points.measured if points.statement.left else points.observation.values
+    if np.isnan(values[points.applicable]).any():
+        raise InputError(f"{points.statement.quantity} is not a number on {points.case.name!r}")
+    if (undefined := np.flatnonzero(points.applicable & np.isnan(points.bound))).size:
+        symbols = points.observation.at(undefined[0])
+        where = ", ".join(f"{name} = {value:.4g}" for name, value in symbols.items())
+        raise InputError(
+            f"the bound {points.statement.bound!r} cannot be evaluated on {points.case.name!r}, "
+            f"where {where}. Exclude such points with a condition (--when)"
+        )
+
+
+def _witness(compared: Sequence[Points], statuses: Sequence[Array], worst: Status) -> Point | None:
+    if worst == Status.OUTSIDE:
+        return None
+    if worst == Status.REFUTED:
+        return next(
+            Point(points, int(np.argmax(status == worst)))
+            for points, status in zip(compared, statuses, strict=True)
+            if worst in status
+        )
+    candidates = []
+    for points, status in zip(compared, statuses, strict=True):
+        if worst in status:
+            # Rounded, so that a tie goes to the same point on every processor.
+            score = np.where(points.resolved, points.margins.round(7), -2.0)
+            candidates.append(
+                Point(points, int(np.argmax(np.where(points.applicable, score, -3.0))))
+            )
+    return max(candidates, key=lambda point: round(point.margin, 7))
+
+
+def _tightness(claim: Claim, compared: Sequence[Points]) -> float:
+    if claim.regime is None:
+        return nan
+    ratios = [
+        (points.measured[inside] / points.bound[inside]).max()
+        for points in compared
+        if points.statement is claim.statement and (inside := points.in_regime(claim.regime)).any()
+    ]
+    return float(max(ratios, default=nan))
+
+
+def _size(case: CaseJudgement) -> tuple[float, ...]:
+    """Exact before sampled, shrunk before built before ordinary, and then early before late."""
+    assert case.witness
+    observation, role = case.witness.points.observation, case.case.role
+    updates = float(observation.column(observation.updates)[case.witness.index])
+    rank = case.evidence != Evidence.EXACT, role != Role.FOUND, role != Role.TIGHT
+    return *rank, case.case.name == TIGHTEST, updates, len(observation)
+
+
+def _margin(case: CaseJudgement) -> float:
+    return round(case.witness.margin, 7) if case.witness else -1.0

@@ -1,0 +1,63 @@
+"""Many cases' exact points as a few long observations, so that a statement meets all at once."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from sgdcheck.checking.claim import Statement
+from sgdcheck.checking.points import Points
+from sgdcheck.checking.setting import Role
+from sgdcheck.checking.solve import Measured
+from sgdcheck.core.arrays import Array
+from sgdcheck.evidence.observation import Evidence, Observation
+from sgdcheck.problems.problem import Fact
+
+
+class Pool:
+    """`earlier` is a pool of the first few of these cases, whose work is kept."""
+
+    def __init__(
+        self, quantity: str, cases: Sequence[Measured], earlier: "Pool | None" = None
+    ) -> None:
+        self.cases = cases
+        # By the facts that their cases share: the points, and the case that each belongs to.
+        self.groups: dict[frozenset[Fact], tuple[Observation, Array]] = {}
+        members = defaultdict(list)
+        for facts, group in earlier.groups.items() if earlier else ():
+            members[facts].append(group)
+        for k in range(len(earlier.cases) if earlier else 0, len(cases)):
+            for part in cases[k].observations:
+                if part.quantity == quantity and len(part) and part.evidence != Evidence.SAMPLED:
+                    members[cases[k].facts | part.facts].append((part, np.full(len(part), k)))
+        for facts, parts in members.items():
+            observations, owners = zip(*parts, strict=True)
+            self.groups[facts] = _concatenated(observations), np.concatenate(owners)
+
+    def points(self, statement: Statement) -> list[tuple[Points, Array]]:
+        return [
+            (Points(statement, Measured("pool", Role.FOUND, facts), observation), owners)
+            for facts, (observation, owners) in self.groups.items()
+        ]
+
+    def best_by_case(self, statement: Statement, score: Callable[[Points], Array]) -> Array:
+        best = np.full(len(self.cases), -np.inf)
+        for points, owners in self.points(statement):
+            np.maximum.at(best, owners, score(points))
+        return best
+
+
+def _concatenated(parts: Sequence[Observation]) -> Observation:
+    def joined(read: Callable[[Observation], object]) -> Array:
+        return np.concatenate([np.full(len(part), read(part)) for part in parts])
+
+    return Observation(
+        parts[0].quantity,
+        np.concatenate([part.values for part in parts]),
+        {name: joined(lambda part, name=name: part.symbols[name]) for name in parts[0].symbols},  # type: ignore[misc]
+        updates=joined(lambda part: part.updates),
+        start=joined(lambda part: part.start),
+        floor=joined(lambda part: part.floor),
+        overestimate=joined(lambda part: part.overestimate),
+        facts=frozenset(),
+    )

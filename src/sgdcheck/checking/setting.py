@@ -1,0 +1,165 @@
+"""A setting turns problems into runs and observations. It knows no bound."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+
+from sgdcheck.checking.budget import affordable_budget, affordable_replicates
+from sgdcheck.checking.family import Family, Range
+from sgdcheck.core.arrays import Real
+from sgdcheck.core.errors import InputError
+from sgdcheck.core.grammar import names, parse
+from sgdcheck.core.seeds import generator
+from sgdcheck.engine.run import Records, Run
+from sgdcheck.evidence.observation import Observation
+from sgdcheck.evidence.replays import Replay
+from sgdcheck.methods.schedules import Schedule, Written, constant
+from sgdcheck.problems.problem import Problem
+
+T = TypeVar("T")
+SCALES = ("quick", "default", "thorough")
+# Parameters that a user's step may use. The search varies them; other cases take these values.
+STEP_PARAMETERS = {"c": 1.0, "t0": 10.0}
+STEP_RANGES = {"c": Range(1e-2, 1e3), "t0": Range(1, 1e4)}
+
+
+class Role(StrEnum):
+    TIGHT = "tight"  # built to come close to the bound
+    SYNTHETIC = "synthetic"
+    REAL = "real"
+    USER = "user"
+    FOUND = "found"  # by the search
+    WORST_CASE = "worst-case"
+    CONTROL = "control"  # broken on purpose: it must fail, and does not count
+    ILLUSTRATION = "illustration"  # drawn, not judged
+
+
+@dataclass(frozen=True, kw_only=True)
+class Context:
+    """Everything outside the code that a run may depend on."""
+
+    seed: int = 0
+    scale: str = "default"
+    step: str | None = None  # a formula that replaces the setting's own step
+    quantity: str | None = None  # a quantity to measure beyond the setting's usual ones
+    batch: int = 1
+    eps: float = 2**-10  # the target on a user's data, relative to the starting error
+    budget: int | None = None  # the most updates of one run on a user's data
+    # Worst cases and controls serve the papers' own statements, and are left out for a user's.
+    is_paper: bool = True
+
+    def __post_init__(self) -> None:
+        if self.scale not in SCALES:
+            raise InputError(f"there is no scale {self.scale!r}; choose from {', '.join(SCALES)}")
+
+    def pick(self, quick: T, default: T, thorough: T) -> T:
+        return (quick, default, thorough)[SCALES.index(self.scale)]
+
+    def rng(self, *purpose: object) -> np.random.Generator:
+        return generator(self.seed, *purpose)
+
+    def replicates(self, problem: Problem, quick: int, default: int, thorough: int) -> int:
+        """Fewer on a user's problem, if it is large."""
+        wanted = self.pick(quick, default, thorough)
+        return (
+            min(wanted, affordable_replicates(problem, self.budget, self.batch))
+            if self.budget
+            else wanted
+        )
+
+    def on(self, problem: Problem) -> "Context":
+        """With the budget for a user's problem settled."""
+        return replace(self, budget=affordable_budget(problem, self.budget, self.batch))
+
+    @property
+    def step_names(self) -> set[str]:
+        return names(parse(self.step)) if self.step else set()
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """A problem with the parameters of its runs."""
+
+    name: str
+    role: Role
+    problem: Problem
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+
+    def __getitem__(self, parameter: str) -> Any:
+        return self.parameters[parameter]
+
+    def get(self, parameter: str, default: Any = None) -> Any:
+        return self.parameters.get(parameter, default)
+
+
+Runs: TypeAlias = Mapping[Any, Run]
+Results: TypeAlias = Mapping[Any, Records]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The ensembles that a case needs, and how their records become observations."""
+
+    observe: Callable[[Results], Iterable[Observation]]
+    runs: Runs = field(default_factory=dict)
+    # An independent recomputation of one quantity at the point with these symbols.
+    replay: Callable[[str, Mapping[str, float]], Replay | None] = lambda quantity, symbols: None
+
+
+def combined(*plans: Plan) -> Plan:
+    """Several plans for one case."""
+
+    def observe(results: Results) -> Iterator[Observation]:
+        for k, plan in enumerate(plans):
+            yield from plan.observe({key: results[k, key] for key in plan.runs})
+
+    runs = {(k, key): run for k, plan in enumerate(plans) for key, run in plan.runs.items()}
+    return Plan(observe, runs, plans[0].replay)
+
+
+def known(*observations: Observation) -> Plan:
+    """A plan that needs no run."""
+    return Plan(lambda results: observations)
+
+
+@dataclass(frozen=True)
+class Quantity:
+    latex: str
+    meaning: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setting:
+    method: str  # what is run, in words
+    symbols: Mapping[str, str]  # what each symbol means
+    quantities: Mapping[str, Quantity]
+    cases: Callable[[Context], Iterable[Case]]
+    plan: Callable[[Case, Context], Plan]
+    # The cases for any given problem, such as a user's data.
+    adopt: Callable[[Problem, Role, Context], Iterable[Case]] | None = None
+    families: tuple[Family, ...] = ()
+    further_families: tuple[Family, ...] = ()  # searched too where a user changes the quantity
+    horizon: str = "t"  # the symbol that counts updates
+    options: frozenset[str] = frozenset()  # which of `step` and `batch` a user may change
+
+
+def scheduled(
+    case: Case, context: Context, own: Schedule, symbols: Mapping[str, Real]
+) -> tuple[Schedule, dict[str, Real]]:
+    """The setting's own schedule or the user's, with the symbols that go with it.
+
+    Where the user's step does not mention `eta`, that symbol stands for the first step.
+    """
+    if context.step is None:
+        return own, dict(symbols)
+    used = context.step_names
+    extra = {name: case.get(name, value) for name, value in STEP_PARAMETERS.items() if name in used}
+    fixed = {name: value for name, value in {**symbols, **extra}.items() if np.ndim(value) == 0}
+    written = Written(context.step, fixed)
+    first = float(written(np.zeros(1, np.int64))[0])
+    if "eta" in symbols and "eta" not in used:
+        extra["eta"] = first
+    return (written if "t" in used else constant(first)), {**symbols, **extra}

@@ -1,0 +1,75 @@
+"""Carries out a setting's plans, whole or in shards of replicates."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from sgdcheck.checking.setting import Case, Context, Role, Setting
+from sgdcheck.core.seeds import derive
+from sgdcheck.engine.run import Records, Run, blocks, joined
+from sgdcheck.evidence.observation import Observation
+from sgdcheck.problems.problem import Fact
+
+# The name of the searched case that gives a bound its tightness.
+TIGHTEST = "tightest"
+# The records of single blocks, by case, run and first replicate.
+Shard: TypeAlias = Mapping[tuple[str, Hashable, int], Records]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The member of a family that a searched case is."""
+
+    family: str
+    parameters: Mapping[str, float]
+
+    def __str__(self) -> str:
+        return f"{self.family} ({', '.join(f'{k} = {v:g}' for k, v in self.parameters.items())})"
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    """All that judging needs to know of a case."""
+
+    name: str
+    role: Role
+    facts: frozenset[Fact]
+    observations: Sequence[Observation] = field(default_factory=tuple)
+    origin: Origin | None = None
+
+
+def measure(setting: Setting, case: Case, context: Context, done: Shard | None = None) -> Measured:
+    plan = setting.plan(case, context)
+    results = {
+        key: joined(
+            [
+                (done or {}).get((case.name, key, block.start)) or _block(case, context, run, block)
+                for block in blocks(run)
+            ]
+        )
+        for key, run in plan.runs.items()
+    }
+    return Measured(case.name, case.role, case.problem.facts, tuple(plan.observe(results)))
+
+
+def shard(
+    setting: Setting, cases: Sequence[Case], context: Context, index: int, count: int
+) -> Shard:
+    """Every `count`-th block of replicates of the setting, from block `index` on."""
+    work = [
+        (case, key, run, block)
+        for case in cases
+        for key, run in setting.plan(case, context).runs.items()
+        for block in blocks(run)
+    ]
+    return {
+        (case.name, key, block.start): _block(case, context, run, block)
+        for case, key, run, block in work[index::count]
+    }
+
+
+def _block(case: Case, context: Context, run: Run, block: range) -> Records:
+    # Imported late: numba takes half a second to load, and exact settings never need it.
+    from sgdcheck.engine.ensemble import simulate_block
+
+    return simulate_block(run, derive(context.seed, case.name), block)

@@ -1,0 +1,146 @@
+"""A judged claim as plain data, from which every table and page is written."""
+
+from collections import Counter
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from sgdcheck.checking.attack import Findings
+from sgdcheck.checking.claim import Claim, Statement, Verdict
+from sgdcheck.checking.judge import CaseJudgement, Judgement, Point
+from sgdcheck.checking.search import searched_families
+from sgdcheck.checking.setting import Context
+from sgdcheck.core.formulas import formula, symbol_latex
+
+
+def described(claim: Claim) -> dict[str, Any]:
+    """What the claim says, before anything is run."""
+    return {
+        "source": claim.source,
+        "kind": claim.kind,
+        "expected": claim.expected or "",
+        "method": claim.setting.method,
+        "statements": [_statement(claim, statement) for statement in claim.statements],
+        "definitions": sorted({line for s in claim.statements for line in s.definitions()}),
+        "symbols": [
+            {
+                "name": name,
+                "latex": symbol_latex(name),
+                "meaning": meaning,
+                "used": name in _used(claim),
+            }
+            for name, meaning in claim.setting.symbols.items()
+        ],
+        "erratum": asdict(claim.erratum) if claim.erratum else None,
+    }
+
+
+def summarised(judgement: Judgement, findings: Findings, context: Context) -> dict[str, Any]:
+    claim, exemplar = judgement.claim, judgement.exemplar
+    counts = Counter(case.verdict for case in judgement.cases)
+    families = searched_families(claim.setting, context)
+    return described(claim) | {
+        "verdict": judgement.verdict,
+        "evidence": judgement.evidence or "",
+        "tightness": _number(judgement.tightness),
+        "counts": {verdict: counts[verdict] for verdict in Verdict if counts[verdict]},
+        "cases": [_case(claim, case) for case in (*judgement.cases, *judgement.controls)],
+        "exemplar": _case(claim, exemplar) if exemplar else None,
+        "surprises": judgement.surprises + _surviving_below_tightness(claim, findings),
+        "published": [
+            _replicated(judgement, *pair)
+            for pair in zip(claim.published, claim.statements, strict=False)
+        ],
+        "tried": sum(findings.tried.values()),
+        "ranges": {
+            name: {k: str(span) for k, span in f.ranges.items()}
+            for name, f in families.items()
+            if name in findings.tried
+        },
+        "finds": [asdict(case.origin) for case in findings.cases if case.origin],
+        "script": findings.script is not None,
+        "mutants": [
+            {"kind": m.kind, "mutant": m.text, "killed": m.witness is not None, "witness": m.killer}
+            for audit in findings.audits
+            for m in audit.mutants
+        ],
+        "slacks": [asdict(slack) for audit in findings.audits for slack in audit.slacks],
+        "free": asdict(findings.free)
+        | {"grows": {t.variable: t.grows for t in findings.free.trends}}
+        if findings.free
+        else None,
+    }
+
+
+def _statement(claim: Claim, statement: Statement) -> dict[str, Any]:
+    return {
+        "latex": statement.latex(claim.setting),
+        "qualifiers": statement.qualifiers(),
+        "text": f"{statement.left or statement.quantity} {statement.relation} {statement.bound}",
+        "quantity": statement.quantity,
+        "bound": statement.bound,
+        "meaning": "" if statement.left else claim.setting.quantities[statement.quantity].meaning,
+        "when": list(statement.when),
+        "assumes": list(statement.assumes),
+        "failure": statement.failure,
+    }
+
+
+def _used(claim: Claim) -> set[str]:
+    formulas = [
+        formula(text) for s in claim.statements for text in (s.bound, s.left, s.failure) if text
+    ]
+    formulas += [side for s in claim.statements for c in s.conditions for side in (c.left, c.right)]
+    return {name for written in formulas for name in written.names}
+
+
+def _case(claim: Claim, case: CaseJudgement) -> dict[str, Any]:
+    point = case.witness
+    wanted = _used(claim) | {claim.setting.horizon}
+    return {
+        "case": case.case.name,
+        "problem": str(case.case.origin or case.case.name),
+        "role": case.case.role,
+        "verdict": case.verdict,
+        "evidence": case.evidence if point else "",
+        "tightness": _number(case.tightness),
+        "measured": point.measured if point else None,
+        "bound": point.bound if point else None,
+        "margin": point.margin if point else None,
+        "at": {name: value for name, value in point.symbols.items() if name in wanted}
+        if point
+        else {},
+        "note": case.note,
+    }
+
+
+def _replicated(judgement: Judgement, finding: str, statement: Statement) -> dict[str, Any]:
+    points = [
+        Point(compared, int(index))
+        for case in judgement.cases
+        for compared in case.compared
+        if compared.statement is statement
+        for index in np.flatnonzero(compared.applicable)
+    ]
+    worst = max(points, key=lambda point: point.margin)
+    return {
+        "finding": finding,
+        "latex": statement.latex(judgement.claim.setting),
+        "worst": worst.measured,
+        "met": worst.margin <= 0,
+    }
+
+
+def _surviving_below_tightness(claim: Claim, findings: Findings) -> list[str]:
+    """The audit's own controls: a blind check would let these through."""
+    mutants = [mutant for audit in findings.audits for mutant in audit.mutants]
+    return [
+        f"{claim.id}: '{m.text}' is below the tightness, yet survived"
+        for m in mutants
+        if m.doomed and not m.witness
+    ]
+
+
+def _number(value: float) -> float | None:
+    return None if np.isnan(value) else float(value)

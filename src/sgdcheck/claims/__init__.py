@@ -1,0 +1,1 @@
+"""One folder a chapter, one module a statement or exhibit."""

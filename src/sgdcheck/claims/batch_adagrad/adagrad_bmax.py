@@ -1,0 +1,28 @@
+"""Theorem 2's limit on b_t, with a formula for each of its cases."""
+
+from sgdcheck.checking.claim import Claim, Statement
+from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.settings.batch_adagrad import SETTING
+from sgdcheck.settings.shared.gradients import SMOOTH
+
+CLAIM = Claim(
+    id="adagrad-bmax",
+    setting=SETTING,
+    source="Ward, Theorem 2",
+    says="The step's denominator stays bounded, so the step does not die away.",
+    statement=Statement(
+        "b", "<=", "2*eta*L*(1 + log(eta*L/b0)) + 2*Delta/eta", when=("b0 < eta*L",), assumes=SMOOTH
+    ),
+    also=(Statement("b", "<=", "b0 + 2*Delta/eta", when=("b0 >= eta*L",), assumes=SMOOTH),),
+    regime=(),
+    figure=Figure(
+        "AdaGrad's denominator levels off below its limit",
+        (
+            Curves(
+                "Case 2 on diabetes", "diabetes, b₀ = 0.*", per="eta*L", y_label=r"$b_T/(\eta L)$"
+            ),
+            Curves("Case 1 on the parabola", "parabola, *", log="x", y_label="$b_T$"),
+            Margins("Case 2, at each case's worst point"),
+        ),
+    ),
+)

@@ -1,0 +1,31 @@
+"""Theorem 2's limit on b_t as printed: one formula in either case."""
+
+from dataclasses import replace
+
+from sgdcheck.checking.claim import Erratum, Fault, Verdict
+from sgdcheck.checking.figure import Counterexample, Curves, Figure
+from sgdcheck.claims.batch_adagrad.adagrad_bmax import CLAIM as CORRECTED
+
+CLAIM = replace(
+    CORRECTED,
+    id="adagrad-bmax-printed",
+    expected=Verdict.REFUTED,
+    regime=None,
+    source="Ward, Theorem 2, as printed",
+    says="Case 2's limit on the denominator holds in either case.",
+    statement=replace(CORRECTED.statement, when=()),
+    also=(),
+    erratum=Erratum(
+        fault=Fault.FALSE,
+        printed=(
+            "One formula for the largest b_t is given for either case. For b₀ > ηL its logarithm "
+            "is negative, and the formula can fall below b₀ itself."
+        ),
+        correction="Keep the formula for case 2, and use b₀ + 2Δ/η in case 1.",
+        corrected_by=CORRECTED.id,
+    ),
+    figure=Figure(
+        "For a large b₀ the printed limit is below b₀ itself",
+        (Counterexample(), Curves("w²/2 from 1, with η = 1 and b₀ = 2", "parabola, *", log="x")),
+    ),
+)

@@ -1,0 +1,31 @@
+"""The remark that for b0 >= eta L the two methods' rates are essentially the same."""
+
+from sgdcheck.checking.claim import Claim, Statement, Verdict
+from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.settings.batch_race import SETTING
+
+CLAIM = Claim(
+    id="adagrad-matches-gd",
+    setting=SETTING,
+    source="Ward, after Theorem 2",
+    says=(
+        "From b₀ ≥ ηL, AdaGrad takes at most twice the updates of gradient descent with the same "
+        "first step."
+    ),
+    statement=Statement("steps", "<=", "2*fixed", when=("b0 >= eta*L", "fixed < 10**9")),
+    kind="remark",
+    expected=Verdict.DEPENDS,
+    figure=Figure(
+        "AdaGrad matches gradient descent, unless the first gradients are large",
+        (
+            Curves(
+                "Across b₀",
+                ("diabetes", "breast cancer", "log wells"),
+                per="fixed",
+                only=("b0 >= eta*L", "fixed < 10**9"),
+                y_label="updates / updates of GD",
+            ),
+            Margins(),
+        ),
+    ),
+)

@@ -1,0 +1,47 @@
+"""The sentence after (1.3), with no condition on the step and only a lower bound on F."""
+
+from dataclasses import replace
+
+from sgdcheck.checking.claim import Erratum, Fault, Verdict
+from sgdcheck.checking.figure import Counterexample, Curves, Figure
+from sgdcheck.claims.batch_adagrad.gd_convex import AT_REST
+from sgdcheck.claims.batch_adagrad.gd_convex import CLAIM as CORRECTED
+from sgdcheck.problems.problem import Fact
+from sgdcheck.settings.shared.gradients import SMOOTH
+
+CLAIM = replace(
+    CORRECTED,
+    id="gd-convex-printed",
+    expected=Verdict.REFUTED,
+    regime=None,
+    source="Ward, after (1.3), as printed",
+    says=(
+        "A fixed step converges to a minimiser of any smooth convex function that is bounded below."
+    ),
+    statement=replace(AT_REST, when=("T == last",), assumes=(*SMOOTH, Fact.CONVEX)),
+    also=(),
+    erratum=Erratum(
+        fault=Fault.MISSING_HYPOTHESIS,
+        printed=(
+            "Gradient descent with a fixed step is said to converge to a minimiser if F is "
+            "smooth, convex and bounded below. On w²/2 the step 3 takes 1 to −2, 4, −8; and log(1 "
+            "+ exp(−w)) has no minimiser."
+        ),
+        correction="Add that η < 2/L and that the infimum is attained.",
+        corrected_by=CORRECTED.id,
+    ),
+    figure=Figure(
+        "Too long a step, or no minimiser, and the iterates never rest",
+        (
+            Counterexample(),
+            Curves(
+                "Without a minimiser it drifts for ever",
+                ("log*", "soft*"),
+                per="stride",
+                bound=False,
+                guides={"at rest": AT_REST.bound},
+                y_label="distance moved / first update",
+            ),
+        ),
+    ),
+)

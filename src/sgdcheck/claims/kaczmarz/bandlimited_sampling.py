@@ -1,0 +1,30 @@
+"""Strohmer and Vershynin's bandlimited sampling example."""
+
+from sgdcheck.checking.claim import Claim, Statement
+from sgdcheck.checking.figure import Curves, Figure, Table
+from sgdcheck.settings.bandlimited import SETTING
+
+CLAIM = Claim(
+    id="bandlimited-sampling",
+    setting=SETTING,
+    source="Strohmer and Vershynin (2009)",
+    says="Sampling by squared norm beats uniform sampling, which beats cyclic order.",
+    statement=Statement("weighted-over-uniform", "<", "1", failure="1/2"),
+    also=(Statement("uniform-over-cyclic", "<", "1", failure="1/2"),),
+    published=(
+        "Sampling by squared norm beats uniform sampling",
+        "Uniform sampling beats cyclic order",
+    ),
+    figure=Figure(
+        "Squared-norm sampling beats uniform, which beats cyclic",
+        (
+            Curves(
+                "700 uneven samples, bandwidth 50",
+                "node set 1",
+                quantity="error",
+                guides={"target": "target"},
+            ),
+        ),
+        Table("Updates until the error is 1e-4, in the median run.", "steps", ()),
+    ),
+)

@@ -1,0 +1,35 @@
+"""Von Neumann's and Halperin's theorem, with a finite criterion for the limit."""
+
+from sgdcheck.checking.claim import Claim, Statement
+from sgdcheck.checking.figure import Curves, Figure
+from sgdcheck.problems.problem import Fact
+from sgdcheck.settings.kaczmarz_cyclic import SETTING
+
+_CONSISTENT = (Fact.CONSISTENT, Fact.STRONGLY_CONVEX)
+
+CLAIM = Claim(
+    id="kaczmarz-cyclic",
+    setting=SETTING,
+    source="Ward, (1.7)",
+    says=(
+        "On a consistent system the error never grows, and 1000 sweeps take it below 10⁻¹² of its "
+        "start."
+    ),
+    statement=Statement("distance", "<=", "before", assumes=_CONSISTENT),
+    also=(Statement("distance", "<=", "eps0/10**12", when=("t >= 1000*n",), assumes=_CONSISTENT),),
+    figure=Figure(
+        "Cyclic projections converge on a consistent system, and only there",
+        (
+            Curves(
+                "Consistent systems, and the inconsistent diabetes",
+                ("fan", "sparse*", "di*"),
+                x="t/n",
+                per="eps0",
+                bound=False,
+                guides={"criterion": "eps0/10**12"},
+                x_label="sweeps",
+                y_label=r"error / $\epsilon_0$",
+            ),
+        ),
+    ),
+)

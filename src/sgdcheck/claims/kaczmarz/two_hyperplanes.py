@@ -1,0 +1,25 @@
+"""Aronszajn's rate, which Kayalar and Weinert showed to be exact."""
+
+from sgdcheck.checking.claim import Claim, Statement
+from sgdcheck.checking.figure import Curves, Figure
+from sgdcheck.settings.two_hyperplanes import SETTING
+
+CLAIM = Claim(
+    id="two-hyperplanes",
+    setting=SETTING,
+    source="Ward, section 1.1.2",
+    says="Alternating projections converge linearly, at a rate that the angle fixes exactly.",
+    statement=Statement("norm", "==", "cos(theta)**(2*k - 1)"),
+    figure=Figure(
+        "The angle between two hyperplanes fixes the rate",
+        (
+            Curves(
+                "Five pairs of hyperplanes",
+                log="y",
+                only=("cos(theta)**(2*k) > 1e-9",),
+                scatter=True,
+                x_label="rounds $k$",
+            ),
+        ),
+    ),
+)

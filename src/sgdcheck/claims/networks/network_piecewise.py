@@ -1,0 +1,25 @@
+"""The remark that piecewise constant steps are effective on networks."""
+
+from sgdcheck.checking.claim import Claim, Statement, Verdict
+from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.settings.network_schedules import SETTING
+
+CLAIM = Claim(
+    id="network-piecewise",
+    setting=SETTING,
+    source="Ward, sections 1.2 and 1.4",
+    says="The best halving schedule ends at a lower training loss than the best constant step.",
+    statement=Statement("ratio", "<", "1", failure="1/2"),
+    kind="remark",
+    expected=Verdict.NOT_REFUTED,
+    figure=Figure(
+        "In a short run, halving the step is no clear gain over the best constant one",
+        (
+            Curves("Digits, each at its best step", "digits", quantity="loss", log="y"),
+            Curves(
+                "Digits, across first steps", "digits", x="eta", quantity="last", y_limits=(0.08, 1)
+            ),
+            Margins(),
+        ),
+    ),
+)

@@ -1,0 +1,35 @@
+"""The remark that a wide network behaves like a linear system."""
+
+from sgdcheck.checking.claim import Claim, Statement, Verdict
+from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.settings.wide_network import SETTING
+
+WIDE = ("width >= 1024",)
+
+CLAIM = Claim(
+    id="wide-network-linear",
+    setting=SETTING,
+    source="Ward, after Proposition 1.1",
+    says=(
+        "From 1024 hidden units on, the kernel and the residuals stay within 10% of the "
+        "linearised model's, and the loss falls linearly."
+    ),
+    statement=Statement("drift", "<=", "1/10", when=WIDE),
+    also=(
+        Statement("departure", "<=", "1/10", when=WIDE),
+        Statement("loss", "<=", "(1 - eta*lambda0/2)**t*Delta", when=(*WIDE, "t >= 1")),
+    ),
+    kind="remark",
+    expected=Verdict.DEPENDS,
+    figure=Figure(
+        "The wider the network, the more linear its training; digits needs the most width",
+        (
+            Curves("The kernel's drift", "*, width *"),
+            Curves("Distance to the linearised model", "*, width *", quantity="departure"),
+            Curves(
+                "The loss on breast cancer", "breast cancer, *", x="t", quantity="loss", log="y"
+            ),
+            Margins(),
+        ),
+    ),
+)

@@ -1,0 +1,31 @@
+"""Theorem 1's hypotheses imply the affine-variance model."""
+
+from sgdcheck.checking.claim import Claim, Statement
+from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.settings.gradient_noise import SETTING
+from sgdcheck.settings.shared.errors import THEOREM_1
+
+_AFFINE = "2*sigma2 + 2*L/mu*grad**2"
+
+CLAIM = Claim(
+    id="affine-variance",
+    setting=SETTING,
+    source="Ward, (1.6) and (1.10)",
+    says=(
+        "The noise of a strongly convex sum is at most a constant plus a multiple of the squared "
+        "gradient."
+    ),
+    statement=Statement("second-moment", "<=", _AFFINE, assumes=THEOREM_1),
+    also=(Statement("variance", "<=", _AFFINE, assumes=THEOREM_1),),
+    figure=Figure(
+        "On least squares the variance has no uniform bound, but an affine one",
+        (
+            Curves(
+                "Along a ray from the minimiser",
+                ("rare curvature", "Gaussian", "diabetes"),
+                quantity="variance",
+            ),
+            Margins(),
+        ),
+    ),
+)

@@ -1,0 +1,31 @@
+"""Footnote 2: line search loses its effectiveness under noise."""
+
+from sgdcheck.checking.claim import Claim, Statement, Verdict
+from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.settings.line_search import SETTING
+
+CLAIM = Claim(
+    id="line-search-noise",
+    setting=SETTING,
+    source="Ward, footnote 2",
+    says=(
+        "Line search on the sampled component ends with at least ten times the error of a 1/t step."
+    ),
+    statement=Statement("ratio", ">=", "10", failure="1/2"),
+    kind="remark",
+    expected=Verdict.DEPENDS,
+    figure=Figure(
+        "Line search stalls under noise, and excels on a consistent system",
+        (
+            *(
+                Curves(title, name, quantity="distance", y_limits=(1e-7, 30))
+                for title, name in (
+                    ("(w ± 1)²/2", "(w*"),
+                    ("Diabetes", "diabetes"),
+                    ("A consistent system", "Gaussian consistent"),
+                )
+            ),
+            Margins(),
+        ),
+    ),
+)

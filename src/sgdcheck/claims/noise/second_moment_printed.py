@@ -1,0 +1,29 @@
+"""The same, said of each draw."""
+
+from dataclasses import replace
+
+from sgdcheck.checking.claim import Erratum, Fault, Verdict
+from sgdcheck.checking.figure import Counterexample, Curves, Figure
+from sgdcheck.claims.noise.second_moment import CLAIM as CORRECTED
+
+CLAIM = replace(
+    CORRECTED,
+    id="second-moment-printed",
+    expected=Verdict.REFUTED,
+    regime=None,
+    source="Kale, section 3, as printed",
+    says="Every draw's squared norm is at most the gradient's squared norm plus the variance.",
+    statement=replace(CORRECTED.statement, quantity="largest", relation="<="),
+    erratum=Erratum(
+        fault=Fault.INFORMAL,
+        printed=(
+            "The squared norm of the stochastic gradient itself is said to be below ‖∇f‖² + σ²."
+        ),
+        correction="That is true of its conditional expectation, which is all that the proof uses.",
+        corrected_by=CORRECTED.id,
+    ),
+    figure=Figure(
+        "Single draws exceed the second moment",
+        (Counterexample(), Curves("The largest draw on real data", ("diabetes", "breast cancer"))),
+    ),
+)

@@ -1,0 +1,1 @@
+"""Figures that are drawn only for a user's data."""

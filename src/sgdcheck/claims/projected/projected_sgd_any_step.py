@@ -1,0 +1,30 @@
+"""The lecture's averaged display, and Jensen's step from it to the mean iterate."""
+
+from sgdcheck.checking.claim import Claim, Statement
+from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.problems.problem import Fact
+from sgdcheck.settings.projected_any_step import SETTING
+from sgdcheck.settings.shared.projection import LECTURE
+
+CLAIM = Claim(
+    id="projected-sgd-any-step",
+    setting=SETTING,
+    source="Kale, section 3",
+    says=(
+        "At any step, the mean excess is at most a term that falls like 1/T plus one that grows "
+        "with the step."
+    ),
+    statement=Statement(
+        "mean-excess", "<=", "D**2/(2*eta*T) + eta*(G**2 + sigma**2)/2", assumes=LECTURE
+    ),
+    also=(Statement("jensen", "<=", "0", assumes=(Fact.CONVEX,)),),
+    regime=(),
+    figure=Figure(
+        "The bound is all but attained by |x| with Gaussian noise",
+        (
+            Curves("|x|, far from the boundary", "|x| far*"),
+            Curves("Hinge loss on breast cancer; η* suits T = 64", "breast*"),
+            Margins(),
+        ),
+    ),
+)

@@ -1,0 +1,36 @@
+"""The inequality for one update as printed, with a second 1/(2 eta) inside the bracket."""
+
+from dataclasses import replace
+
+from sgdcheck.checking.claim import Erratum, Fault, Verdict
+from sgdcheck.checking.figure import Counterexample, Curves, Figure
+from sgdcheck.claims.projected.projected_step import CLAIM as CORRECTED
+
+CLAIM = replace(
+    CORRECTED,
+    id="projected-step-printed",
+    expected=Verdict.REFUTED,
+    regime=None,
+    source="Kale, section 3, as printed",
+    says="The same inequality holds with the next distance divided by 2η once more.",
+    statement=replace(
+        CORRECTED.statement, bound="(D**2 - after/(2*eta))/(2*eta) + eta*(G**2 + sigma**2)/2"
+    ),
+    also=(),
+    erratum=Erratum(
+        fault=Fault.TYPO,
+        printed=(
+            "Two displays have a second factor 1/(2η) inside the bracket, on the next squared "
+            "distance."
+        ),
+        correction="Drop the inner factor. The sum that follows telescopes only without it.",
+        corrected_by=CORRECTED.id,
+    ),
+    figure=Figure(
+        "The inner 1/(2η) breaks the inequality for short steps",
+        (
+            Counterexample(),
+            Curves("f(x) = x on [0, 1], from 1", "ramp", only=("eta > 0.1", "eta < 3"), log="x"),
+        ),
+    ),
+)

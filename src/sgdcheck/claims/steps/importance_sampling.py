@@ -1,0 +1,36 @@
+"""Theorem 1 for reweighted components, after Needell, Srebro and Ward."""
+
+from sgdcheck.checking.claim import Claim, Statement
+from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.settings.importance import SETTING
+from sgdcheck.settings.shared.errors import THEOREM_1
+
+CLAIM = Claim(
+    id="importance-sampling",
+    setting=SETTING,
+    source="Ward, section 1.1.2",
+    says=(
+        "Sampling partly by smoothness puts twice the mean L in the place of the largest, and at "
+        "most doubles σ²."
+    ),
+    statement=Statement(
+        "distance",
+        "<=",
+        "(1 - 2*eta*mu*(1 - 2*eta*L_mean))**t*eps0 + 2*eta*sigma2/(mu*(1 - 2*eta*L_mean))",
+        when=("eta < 1/(2*L_mean)",),
+        assumes=THEOREM_1,
+    ),
+    also=(
+        Statement("smoothness", "<=", "2*L_mean", assumes=THEOREM_1),
+        Statement("noise", "<=", "2*sigma2", assumes=THEOREM_1),
+    ),
+    regime=("bound <= eps0/2",),
+    figure=Figure(
+        "Importance sampling allows a step set by the mean smoothness",
+        (
+            Curves("Rows of uneven length", "uneven rows", also="trajectory"),
+            Curves("Diabetes", "diabetes", also="trajectory"),
+            Margins(),
+        ),
+    ),
+)

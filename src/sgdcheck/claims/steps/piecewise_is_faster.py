@@ -1,0 +1,41 @@
+"""Whether the stages are shorter than Corollary 1.1's own budget."""
+
+from sgdcheck.checking.claim import Claim, Statement, Verdict
+from sgdcheck.checking.figure import Figure, Image, Margins
+from sgdcheck.settings.schedules import SETTING
+
+_MAP = {"cases": "map *", "x": "L/mu", "y": "sigma2/(mu**2*eps0)"}
+
+CLAIM = Claim(
+    id="piecewise-is-faster",
+    setting=SETTING,
+    source="Ward, after Proposition 1.1",
+    says=(
+        "The piecewise schedule needs no more updates than Corollary 1.1 prescribes for the same "
+        "target. The paper expects this where noise dominates, and that is where it is met."
+    ),
+    statement=Statement("stages", "<=", "T"),
+    kind="remark",
+    expected=Verdict.DEPENDS,
+    figure=Figure(
+        "Stages win where noise dominates, and lose where conditioning does",
+        (
+            Image(
+                "Budgets for K = 6",
+                quantity="stages",
+                value="value/T",
+                ratio="piecewise / constant",
+                **_MAP,
+            ),
+            Image(
+                "Arrivals",
+                quantity="race",
+                series="piecewise",
+                value="value/best",
+                ratio="piecewise / best constant",
+                **_MAP,
+            ),
+            Margins(),
+        ),
+    ),
+)

@@ -1,0 +1,18 @@
+"""The length of Proposition 1.1's schedule."""
+
+from sgdcheck.checking.claim import Claim, Statement
+from sgdcheck.checking.figure import Curves, Figure
+from sgdcheck.claims.steps.piecewise_beats_constant import PIECEWISE
+from sgdcheck.settings.schedules import SETTING
+
+CLAIM = Claim(
+    id="piecewise-total",
+    setting=SETTING,
+    source="Ward, Proposition 1.1",
+    says="The stages add up to the printed total, less a constant.",
+    statement=Statement("unrounded", "==", f"{PIECEWISE} - 4*sigma2/(mu**2*eps0)"),
+    figure=Figure(
+        "The stages add up to the printed total, less a constant",
+        (Curves("Four problems", "*, K = *", log="y", scatter=True),),
+    ),
+)

@@ -1,0 +1,30 @@
+"""Theorem 1 as printed, for every step up to 1/mu."""
+
+from dataclasses import replace
+
+from sgdcheck.checking.claim import Erratum, Fault, Verdict
+from sgdcheck.checking.figure import Counterexample, Figure
+from sgdcheck.claims.steps.sgd_constant_step import CLAIM as CORRECTED
+
+CLAIM = replace(
+    CORRECTED,
+    id="sgd-constant-step-printed",
+    expected=Verdict.REFUTED,
+    regime=None,
+    source="Ward, Theorem 1, as printed",
+    says="The same bound holds for every constant step up to 1/μ.",
+    statement=replace(CORRECTED.statement, when=("eta <= 1/mu",)),
+    erratum=Erratum(
+        fault=Fault.FALSE,
+        printed=(
+            "Theorem 1 admits every step η ≤ 1/μ. Between 1/L and 1/μ the factor 1 − ηL is "
+            "negative, and so is the floor."
+        ),
+        correction=(
+            "Ask for η < 1/L. Every later use of the theorem has η ≤ 1/(2L), so nothing else "
+            "changes."
+        ),
+        corrected_by=CORRECTED.id,
+    ),
+    figure=Figure("A step between 1/L and 1/μ breaks the printed bound", (Counterexample(),)),
+)

@@ -1,0 +1,37 @@
+"""The step from Theorem 1 to Corollary 1.1, which the printed theorem does not support."""
+
+from sgdcheck.checking.claim import Claim, Erratum, Fault, Statement, Verdict
+from sgdcheck.checking.figure import Counterexample, Figure
+from sgdcheck.claims.steps.sgd_constant_step import CLAIM as THEOREM
+from sgdcheck.settings.shared.errors import THEOREM_1
+from sgdcheck.settings.tuned_step import SETTING
+
+CLAIM = Claim(
+    id="sgd-tuned-step-proof",
+    setting=SETTING,
+    source="Ward, from Theorem 1 to Corollary 1.1",
+    says="At the Corollary's step and budget, Theorem 1's bound is itself at most ε.",
+    statement=Statement(
+        "distance",
+        "<=",
+        "eps",
+        when=("eps <= eps0",),
+        assumes=THEOREM_1,
+        left=THEOREM.statement.bound,
+    ),
+    expected=Verdict.REFUTED,
+    erratum=Erratum(
+        fault=Fault.GAP,
+        printed=(
+            "Corollary 1.1 is presented as a consequence of Theorem 1. At its step and budget the "
+            "theorem's two terms can come close to ε and ε/2, so the printed theorem gives only "
+            "1.5 ε."
+        ),
+        correction=(
+            "The Corollary is true for ε ≤ ε₀. Summing the geometric series only to t multiplies "
+            "the theorem's floor by 1 − ρᵗ, where ρ is its rate, and that sharper bound gives ε."
+        ),
+        corrected_by="sgd-tuned-step",
+    ),
+    figure=Figure("Theorem 1 as printed does not imply Corollary 1.1", (Counterexample(),)),
+)

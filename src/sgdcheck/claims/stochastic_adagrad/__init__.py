@@ -1,0 +1,1 @@
+"""Stochastic AdaGrad and Ghadimi-Lan."""

@@ -1,0 +1,35 @@
+"""Theorem 3's source, which has 4 for 2 sqrt 2 and a second bound, on the same runs."""
+
+from dataclasses import replace
+
+from sgdcheck.checking.claim import Claim
+from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.claims.stochastic_adagrad.adagrad_stochastic import CLAIM as THEOREM_3
+from sgdcheck.claims.stochastic_adagrad.adagrad_stochastic import HALF, Q
+from sgdcheck.settings.stochastic_adagrad import SETTING
+
+_SECOND = f"(8*{Q}/delta + 2*b0)*4*{Q}/(T*delta) + 8*{Q}*sigma/(delta**(3/2)*sqrt(T))"
+
+CLAIM = Claim(
+    id="adagrad-stochastic-jmlr",
+    setting=SETTING,
+    source="Ward, Wu and Bottou (2020), Theorem 2.1",
+    says="The least squared gradient is below each of the journal version's two bounds.",
+    statement=replace(
+        THEOREM_3.statement, bound=f"(2*b0/T + 4*(gamma + sigma)/sqrt(T))*{Q}/delta**(3/2)"
+    ),
+    also=(replace(THEOREM_3.statement, bound=_SECOND),),
+    regime=(),
+    figure=Figure(
+        "The journal's two bounds are as far from the runs as Theorem 3",
+        (
+            Curves(
+                "Soft norm (δ = 1/2)",
+                "soft norm",
+                only=(*HALF, "T < 1e9"),
+                guides={"the second bound": _SECOND, "Theorem 3": THEOREM_3.statement.bound},
+            ),
+            Margins(),
+        ),
+    ),
+)

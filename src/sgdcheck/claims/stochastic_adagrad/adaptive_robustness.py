@@ -1,0 +1,31 @@
+"""The remark that adaptive methods are significantly more robust to the step."""
+
+from sgdcheck.checking.claim import Claim, Statement, Verdict
+from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.settings.robustness import SETTING
+
+CLAIM = Claim(
+    id="adaptive-robustness",
+    setting=SETTING,
+    source="Ward, section 1.3",
+    says="An adaptive method works over a range of steps at least ten times as wide as SGD's.",
+    statement=Statement("gain", ">=", "10", failure="1/2"),
+    kind="remark",
+    expected=Verdict.DEPENDS,
+    figure=Figure(
+        "Adaptive methods fail more gently, but under noise few more steps work",
+        (
+            *(
+                Curves(
+                    name.capitalize(),
+                    f"{name}, *",
+                    quantity="left",
+                    guides={"works": "goal"},
+                    y_limits=(1e-4, 1e2),
+                )
+                for name in ("diabetes", "Gaussian consistent")
+            ),
+            Margins(grouped=False),
+        ),
+    ),
+)

@@ -1,0 +1,37 @@
+"""Ghadimi and Lan's Corollary 2.2, with the minimum over t = 0..T-1."""
+
+from sgdcheck.checking.claim import Claim, Statement
+from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.settings.ghadimi_lan import SETTING
+from sgdcheck.settings.shared.noisy_suite import BOUNDED_NOISE
+
+CLAIM = Claim(
+    id="ghadimi-lan",
+    setting=SETTING,
+    source="Ward, after Theorem 3",
+    says="With a step that knows L, σ and T, the least squared gradient falls like 1/√T.",
+    statement=Statement(
+        "least-gradient",
+        "<=",
+        "2*L*Delta/(T*delta) + (L + 2*Delta)*sigma/(delta*sqrt(T))",
+        assumes=BOUNDED_NOISE,
+        failure="delta",
+    ),
+    regime=(),
+    figure=Figure(
+        "The minimum rewards luck in low dimension; the time average shows the rate",
+        (
+            Curves(
+                "The minimum, on log wells (δ = 1/2)", "d = *", only=("delta == 0.5",), rates=True
+            ),
+            Curves(
+                "The time average",
+                "d = *",
+                quantity="mean-gradient",
+                only=("delta == 0.5",),
+                rates=True,
+            ),
+            Margins(),
+        ),
+    ),
+)

@@ -1,0 +1,28 @@
+"""The same bound, if [T-1] is read in the usual way, as 1..T-1."""
+
+from dataclasses import replace
+
+from sgdcheck.checking.claim import Erratum, Fault, Verdict
+from sgdcheck.checking.figure import Counterexample, Figure
+from sgdcheck.claims.stochastic_adagrad.ghadimi_lan import CLAIM as CORRECTED
+
+CLAIM = replace(
+    CORRECTED,
+    id="ghadimi-lan-printed",
+    expected=Verdict.REFUTED,
+    regime=None,
+    source="Ward, after Theorem 3, as printed",
+    says="The same bound holds with the start left out of the minimum.",
+    statement=replace(CORRECTED.statement, quantity="later-gradient"),
+    erratum=Erratum(
+        fault=Fault.INFORMAL,
+        printed=(
+            "The minimum runs over [T − 1], which is not defined and usually means 1, …, T − 1. "
+            "Take F′ = 1 − w on [−1, 1], rising at slope 1 on either side: one exact step of 1/L "
+            "from 0 lands where the gradient is steepest."
+        ),
+        correction="Let the minimum run over t = 0, …, T − 1, as Ward, Wu and Bottou define it.",
+        corrected_by=CORRECTED.id,
+    ),
+    figure=Figure("The minimum must include the start", (Counterexample(x="delta"),)),
+)

@@ -1,0 +1,1 @@
+"""Exact moments, statistical tests, worst cases and independent replays."""

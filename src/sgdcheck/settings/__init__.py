@@ -1,0 +1,1 @@
+"""One module a setting: what is run, on which problems, and what is measured."""

@@ -1,0 +1,76 @@
+"""AdaGrad-Norm with exact gradients on a smooth function."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from sgdcheck.checking.family import Family, Range, families
+from sgdcheck.checking.setting import Case, Context, Plan, Quantity, Role, Setting
+from sgdcheck.core.arrays import log_times
+from sgdcheck.methods.adagrad import adagrad_norm
+from sgdcheck.methods.samplers import FullBatch
+from sgdcheck.problems.knots import bump
+from sgdcheck.problems.parabolas import parabola
+from sgdcheck.problems.problem import Problem
+from sgdcheck.settings.shared import gradients, suites
+
+_STEP = {"eta": Range(0.1, 10), "b0": Range(1e-3, 300)}
+
+
+def adopt(problem: Problem, role: Role, context: Context) -> Iterator[Case]:
+    for ratio in (1e-4, 0.1, 1, 10):
+        series = f"b₀ = {ratio:g} ηL"
+        parameters = {"eta": 1.0, "b0": ratio * problem.constants.L_F, "series": series}
+        yield Case(f"{problem.name}, {series}", role, problem, parameters)
+
+
+def cases(context: Context) -> Iterator[Case]:
+    yield from suites.adopted(adopt, suites.smooth(context), context)
+    yield Case("parabola, b₀ = 2", Role.SYNTHETIC, parabola(1.0), {"eta": 1.0, "b0": 2.0})
+    for name, slope, b0 in (("bump, large b₀", 1e-3, 1.000001), ("bump, small b₀", 0.05, 0.6)):
+        yield Case(name, Role.TIGHT, *_bump(L=1.0, slope=slope, last=200, eta=1.0, b0=b0))
+    yield _ladder(rungs=40, last=100)
+
+
+def plan(case: Case, context: Context) -> Plan:
+    symbols = gradients.problem_symbols(case.problem) | {"eta": case["eta"], "b0": case["b0"]}
+    times = log_times(case.get("last", gradients.batch_horizon(case, context)), 24)
+    method = adagrad_norm(case["eta"], case["b0"], FullBatch())
+    return gradients.gradient_plan(case, context, method, times, symbols, ("least-gradient", "b"))
+
+
+def _ladder(rungs: int, last: int) -> Case:
+    """Tiny gradients double b up to eta L while F climbs. The way down then makes b much larger."""
+    b0 = 2.0**-rungs
+    slopes = np.minimum(np.sqrt(3) * b0 * 2.0 ** np.arange(last), 0.5)
+    steps = 1 / np.sqrt(b0**2 + np.cumsum(slopes[:-1] ** 2))
+    parameters = {"eta": 1.0, "b0": b0, "last": last}
+    return Case("ladder, small b₀", Role.TIGHT, bump(1.0, slopes, steps), parameters)
+
+
+def _bump(
+    L: float, slope: float, last: int, eta: float, b0: float
+) -> tuple[Problem, Mapping[str, Any]]:
+    steps = eta / np.sqrt(b0**2 + slope**2 * np.arange(1, last))
+    return bump(L, slope, steps), {"eta": eta, "b0": b0, "last": last}
+
+
+SETTING = Setting(
+    method="AdaGrad-Norm with exact gradients (Algorithm 3)",
+    symbols={"eta": "the step's numerator", "b0": "its first denominator", **gradients.SYMBOLS},
+    quantities={
+        **gradients.QUANTITIES,
+        "b": Quantity(r"\max_{t\leq T} b_t", "the step's denominator, which only grows"),
+    },
+    cases=cases,
+    plan=plan,
+    adopt=adopt,
+    families=(
+        *families((gradients.HUBER,), **_STEP),
+        Family("bump", gradients.BUMP | _STEP, _bump),
+    ),
+    further_families=families((gradients.HILLTOP,), **_STEP),
+    horizon="T",
+    options=frozenset({"step"}),
+)

@@ -1,0 +1,100 @@
+"""SGD with Ghadimi and Lan's step, which knows L, sigma and the horizon."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from sgdcheck.checking.family import Family, Range, families
+from sgdcheck.checking.setting import (
+    Case,
+    Context,
+    Plan,
+    Quantity,
+    Results,
+    Role,
+    Setting,
+    combined,
+    known,
+)
+from sgdcheck.core.arrays import log_times
+from sgdcheck.evidence.observation import Observation, skipped
+from sgdcheck.methods.prescriptions import ghadimi_lan_step
+from sgdcheck.methods.samplers import Uniform
+from sgdcheck.methods.sgd import sgd
+from sgdcheck.problems.knots import bump, knotted
+from sgdcheck.problems.landscapes import with_noise
+from sgdcheck.problems.problem import Fact, Problem
+from sgdcheck.settings.shared import gradients, suites
+from sgdcheck.settings.shared.noisy_suite import NOISY_HUBER, deltas, noisy_suite
+
+
+def adopt(problem: Problem, role: Role, context: Context) -> Iterator[Case]:
+    last = context.budget or context.pick(1000, 4000, 30_000)
+    yield Case(problem.name, role, problem, {"horizons": log_times(last, 4, first=30)})
+
+
+def cases(context: Context) -> Iterator[Case]:
+    yield from suites.adopted(adopt, noisy_suite(), context)
+    yield Case("bump", Role.TIGHT, *_bump(L=1.0, slope=1.0, last=20))
+    ledge = knotted("ledge", [-3, -1, 1, 3], [0, 2, 0, 2], start=0.0)
+    yield Case("ledge", Role.TIGHT, ledge, {"last": 2, "without start": True})
+    for d in (1, 2, 50):
+        parameters = {
+            "horizons": log_times(context.pick(3000, 10_000, 100_000), 5, first=100),
+            "replicates": 64,
+        }
+        yield Case(f"d = {d}", Role.ILLUSTRATION, with_noise(suites.wells(d), 1.0), parameters)
+
+
+def plan(case: Case, context: Context) -> Plan:
+    problem = case.problem
+    if Fact.BOUNDED_VARIANCE not in problem.facts:
+        return known(skipped(context.quantity or "least-gradient", ""))
+
+    def tuned_for(T: int, *quantities: str, read_at: int | None = None) -> Plan:
+        eta = ghadimi_lan_step(problem.constants.L_F, problem.constants.sigma, T)
+        symbols = gradients.noise_symbols(problem, context) | {"eta": eta}
+        method, times = sgd(eta, Uniform(context.batch)), np.array([read_at or T])
+        return gradients.gradient_plan(
+            case, context, method, times, symbols, quantities, deltas(problem)
+        )
+
+    horizons = case.get("horizons", np.array([case.get("last")])).tolist()
+    plans = [tuned_for(T, "least-gradient", "mean-gradient") for T in horizons]
+    if case.get("without start"):
+        first_update = tuned_for(2, "gradient", read_at=1)
+
+        def observe(results: Results) -> Iterator[Observation]:
+            for seen in first_update.observe(results):
+                yield replace(seen, quantity="later-gradient", symbols={**seen.symbols, "T": 2})
+
+        plans.append(replace(first_update, observe=observe))
+    return combined(*plans)
+
+
+def _bump(L: float, slope: float, last: int) -> tuple[Problem, Mapping[str, Any]]:
+    return bump(L, slope, np.full(last - 1, 1 / L)), {"last": last}
+
+
+SETTING = Setting(
+    method="SGD for T updates with the step eta = min(1/L, 1/(sigma sqrt T))",
+    symbols={"eta": "the step", **gradients.SYMBOLS, **gradients.NOISE_SYMBOLS},
+    quantities={
+        **gradients.QUANTITIES,
+        "later-gradient": Quantity(
+            r"\min_{1\leq t<T}\|\nabla F(w_t)\|^2", "the minimum without the start, for T = 2"
+        ),
+    },
+    cases=cases,
+    plan=plan,
+    adopt=adopt,
+    families=(
+        *families((NOISY_HUBER,), last=Range(1, gradients.LONGEST_ENUMERATION, integer=True)),
+        Family("bump", gradients.BUMP, _bump),
+    ),
+    further_families=families((gradients.HILLTOP,), last=Range(1, 100, integer=True)),
+    horizon="T",
+    options=frozenset({"step", "batch"}),
+)

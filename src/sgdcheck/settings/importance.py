@@ -1,0 +1,73 @@
+"""SGD that samples components partly in proportion to their smoothness."""
+
+from collections.abc import Iterator
+
+from sgdcheck.checking.family import Range, families
+from sgdcheck.checking.setting import Case, Context, Plan, Quantity, Role, Setting, combined, known
+from sgdcheck.evidence.observation import single
+from sgdcheck.methods.samplers import by_smoothness
+from sgdcheck.methods.sgd import sgd
+from sgdcheck.problems.linear import Linear
+from sgdcheck.problems.parabolas import Parabolas, rare_curvature
+from sgdcheck.problems.problem import Problem
+from sgdcheck.problems.systems import gaussian_system
+from sgdcheck.settings.shared import errors, suites
+from sgdcheck.settings.shared.horizons import until_settled
+from sgdcheck.settings.shared.quadratic_families import QUADRATICS
+
+
+def adopt(problem: Problem, role: Role, context: Context) -> Iterator[Case]:
+    yield Case(problem.name, role, problem, {"eta": 1 / (4 * problem.constants.L_mean)})
+
+
+def cases(context: Context) -> Iterator[Case]:
+    yield from adopt(rare_curvature(100, sigma=1e-3), Role.TIGHT, context)
+    uneven = gaussian_system("uneven rows", 200, 10, context.rng("uneven"), noise=0.1, row_spread=1)
+    yield from suites.adopted(
+        adopt, [(uneven, Role.SYNTHETIC), *suites.strongly_convex(context)], context
+    )
+
+
+def plan(case: Case, context: Context) -> Plan:
+    problem, model, eta = case.problem, case.problem.objective, case["eta"]
+    if not errors.is_covered(problem) or not isinstance(model, Linear | Parabolas):
+        return errors.uncovered(context)
+    sampler = by_smoothness(model.smoothness)
+    smoothness, _, noise = errors.importance_constants(problem)
+    symbols = errors.problem_symbols(problem, context) | {
+        "eta": eta,
+        "L_mean": problem.constants.L_mean,
+    }
+    times, note = until_settled(problem, eta, context)
+    method = sgd(eta, sampler)
+    plans = [
+        errors.error_plan(
+            case, context, method, [errors.Leg(method.schedule, times, symbols, "importance", note)]
+        ),
+        known(single("smoothness", smoothness, symbols), single("noise", noise, symbols)),
+    ]
+    if case.role != Role.FOUND:
+        uniform = sgd(1 / (2 * problem.constants.L_max))
+        leg = errors.Leg(uniform.schedule, times, symbols, "uniform, ηL = 1/2", label="trajectory")
+        plans.append(errors.error_plan(case, context, uniform, [leg]))
+    return combined(*plans)
+
+
+SETTING = Setting(
+    method="SGD with the constant step eta on f_i/(n p_i), drawn with p_i = 1/(2n) + L_i/(2 sum L)",
+    symbols={
+        "eta": "the step",
+        "L_mean": "the mean smoothness constant of a component",
+        **errors.SYMBOLS,
+    },
+    quantities={
+        **errors.QUANTITIES,
+        "smoothness": Quantity(r"\max_i L_i/(n p_i)", "L of the reweighted components"),
+        "noise": Quantity(r"\sum_i p_i\|\nabla f_i(w^*)/(n p_i)\|^2", "their sigma^2"),
+    },
+    cases=cases,
+    plan=plan,
+    adopt=adopt,
+    families=families(QUADRATICS, eta=Range(1e-4, 100)),
+    options=frozenset({"step"}),
+)

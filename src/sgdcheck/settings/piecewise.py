@@ -1,0 +1,66 @@
+"""SGD with Proposition 1.1's stages, read at the end of each."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sgdcheck.checking.family import families
+from sgdcheck.checking.setting import Case, Context, Plan, Role, Setting
+from sgdcheck.core.arrays import log_times
+from sgdcheck.methods.prescriptions import staged_schedule, stages_for
+from sgdcheck.methods.samplers import Uniform
+from sgdcheck.methods.sgd import sgd
+from sgdcheck.problems.parabolas import rare_curvature
+from sgdcheck.problems.problem import Problem
+from sgdcheck.settings.shared import errors, suites
+from sgdcheck.settings.shared.quadratic_families import QUADRATICS
+
+
+def adopt(problem: Problem, role: Role, context: Context) -> Iterator[Case]:
+    yield Case(problem.name, role, problem)
+
+
+def cases(context: Context) -> Iterator[Case]:
+    yield from adopt(rare_curvature(100, sigma=0.3), Role.TIGHT, context)
+    yield from suites.adopted(adopt, suites.strongly_convex(context), context)
+
+
+def plan(case: Case, context: Context) -> Plan:
+    problem, K = case.problem, stages_for(context.eps)
+    if not errors.is_covered(problem) or problem.eps0 == 0:
+        return errors.uncovered(context)
+    schedule = staged_schedule(K, problem.eps0, *errors.constants_of(problem))
+    ends, limit = np.cumsum(schedule.lengths, dtype=float), errors.longest_run(problem, context)
+    fitting = int(np.sum(ends <= limit))
+    note = (
+        f"{K} stages take {ends[-1]:.3g} updates; {fitting} fit the {limit:.3g} that can be checked"
+    )
+    if not fitting:
+        return errors.uncovered(context, note)
+    schedule = staged_schedule(fitting, problem.eps0, *errors.constants_of(problem))
+    ends, stage = np.cumsum(schedule.lengths), np.arange(1, fitting + 1)
+    symbols = errors.problem_symbols(problem, context)
+    at_ends = {"K": stage, "eta": np.array(schedule.steps), "eps": problem.eps0 / 2.0**stage}
+    legs = [errors.Leg(schedule, ends, symbols | at_ends, note=note * (fitting < K))]
+    if case.role != Role.FOUND:
+        times = np.union1d(log_times(ends[-1], 60), ends)
+        legs.append(errors.Leg(schedule, times, symbols, label="trajectory"))
+    return errors.error_plan(case, context, sgd(schedule, Uniform(context.batch)), legs)
+
+
+SETTING = Setting(
+    method="SGD with Proposition 1.1's schedule, each stage rounded up, read after K stages",
+    symbols={
+        "K": "the number of stages",
+        "eta": "the last stage's step",
+        "eps": "its target, eps0/2^K",
+        **errors.SYMBOLS,
+    },
+    quantities=errors.QUANTITIES,
+    cases=cases,
+    plan=plan,
+    adopt=adopt,
+    families=families(QUADRATICS),
+    horizon="K",
+    options=frozenset({"batch"}),
+)

@@ -1,0 +1,53 @@
+"""Projected SGD with any constant step."""
+
+from collections.abc import Iterator
+
+from sgdcheck.checking.family import Range, families
+from sgdcheck.checking.setting import Case, Context, Plan, Quantity, Role, Setting
+from sgdcheck.core.arrays import log_times
+from sgdcheck.methods.prescriptions import projected_step
+from sgdcheck.problems.constrained import largest_coordinate, vee
+from sgdcheck.problems.landscapes import with_noise
+from sgdcheck.settings.shared import projection
+
+_HORIZON = 64
+
+
+def cases(context: Context) -> Iterator[Case]:
+    for problem, role in [(largest_coordinate(_HORIZON), Role.TIGHT), *projection.suite(context)]:
+        symbols = projection.problem_symbols(problem, context)
+        best = projected_step(symbols["D"], symbols["G"], symbols["sigma"], _HORIZON)
+        for factor in (1.0,) if problem.objective.n > 1000 else (0.25, 1.0, 4.0):
+            series = f"η = {factor:g} η*"
+            yield Case(
+                f"{problem.name}, {series}",
+                role,
+                problem,
+                {"eta": factor * best, "series": series, "last": _HORIZON},
+            )
+    unconstrained = with_noise(vee(1.0, radius=1e3), 1.0)
+    yield Case("|x| far from its boundary", Role.TIGHT, unconstrained, {"eta": 0.5, "last": 1000})
+
+
+def plan(case: Case, context: Context) -> Plan:
+    times = log_times(case["last"], 5 if case.role == Role.FOUND else 10)
+    return projection.projected_plan(
+        case, context, case["eta"], times, ("mean-excess", "average-excess")
+    )
+
+
+SETTING = Setting(
+    method="projected SGD with the constant step eta",
+    symbols=projection.SYMBOLS,
+    quantities={
+        **projection.QUANTITIES,
+        "jensen": Quantity(
+            r"f(\bar x_T)-\frac{1}{T}\sum_{t<T}f(x_t)", "Jensen's gap, at its largest over all runs"
+        ),
+    },
+    cases=cases,
+    plan=plan,
+    families=families(projection.SHAPES, eta=Range(1e-3, 10), last=Range(1, 100, integer=True)),
+    horizon="T",
+    options=frozenset({"step", "batch"}),
+)

@@ -1,0 +1,103 @@
+"""A single update of projected SGD, with every outcome of its noise enumerated."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from sgdcheck.checking.family import Range, families
+from sgdcheck.checking.setting import Case, Context, Plan, Quantity, Results, Role, Setting
+from sgdcheck.core.arrays import squared_norms
+from sgdcheck.evidence.observation import Observation
+from sgdcheck.evidence.replays import Replay
+from sgdcheck.methods.samplers import Uniform
+from sgdcheck.methods.schedules import constant
+from sgdcheck.problems.constrained import ramp
+from sgdcheck.problems.landscapes import with_noise
+from sgdcheck.settings.shared import projection
+from sgdcheck.settings.shared.probes import next_iterates, stochastic_gradients
+
+
+def cases(context: Context) -> Iterator[Case]:
+    steps = {"etas": 2.0 ** np.arange(-7, 4)}
+    yield Case("ramp", Role.TIGHT, ramp(), steps)
+    for problem, role in projection.suite(context):
+        if problem.noise:
+            problem = replace(
+                with_noise(problem, problem.noise.sigma, signs=True), name="|x| with noise ±1"
+            )
+        yield Case(problem.name, role, problem, steps)
+
+
+def plan(case: Case, context: Context) -> Plan:
+    problem, x = case.problem, case.problem.start
+    etas = case.get("etas", np.array([case.get("eta")]))
+
+    def observe(results: Results) -> Iterator[Observation]:
+        gradients, chances = stochastic_gradients(problem, x)
+        distances = np.array(
+            [
+                squared_norms(next_iterates(problem, x, eta, Uniform())[0] - problem.w_star)
+                for eta in etas
+            ]
+        )
+        mean, error = chances @ gradients, x - problem.w_star
+        symbols = projection.problem_symbols(problem, context) | {
+            "eta": etas,
+            "T": 1,
+            "after": distances @ chances,
+        }
+        # The tightest constants that the lecture's argument allows at this point.
+        symbols |= {
+            "G": np.linalg.norm(mean),
+            "sigma": np.sqrt(chances @ squared_norms(gradients - mean)),
+        }
+        floor = 1e-13 * (problem.eps0 + problem.eps0 / etas)
+        yield Observation(
+            "progress", np.full(len(etas), mean @ error), symbols, updates=1, floor=floor
+        )
+        unprojected = squared_norms(error - etas[:, None, None] * gradients)
+        gain = (distances - unprojected).max(axis=1)
+        yield Observation(
+            "expansion", problem.eps0 + gain, symbols, updates=1, floor=1e-13 * unprojected.max()
+        )
+        yield Observation(
+            "convexity",
+            np.array([problem.Delta]),
+            {"tangent": mean @ error},
+            floor=1e-13 * problem.eps0,
+        )
+
+    def replay(quantity: str, at: Mapping[str, float]) -> Replay | None:
+        return (
+            projection.replay(problem, constant(at["eta"]), context, quantity, at)
+            if quantity == "progress"
+            else None
+        )
+
+    return Plan(observe, replay=replay)
+
+
+SETTING = Setting(
+    method="one update of projected SGD with the step eta",
+    symbols={
+        "eta": "the step",
+        "D": "the distance from x_t to the minimiser",
+        "after": "the expected squared distance from x_(t+1) to it",
+        "tangent": "what the tangent at x_t promises",
+        "G": "the norm of the gradient of f at x_t",
+        "sigma": "the standard deviation of the gradient noise there",
+    },
+    quantities={
+        "progress": Quantity(r"\nabla f(x_t)^\top(x_t-x^*)", "what the tangent at x_t promises"),
+        "expansion": Quantity(
+            r"\|x_{t+1}-x^*\|^2-\eta^2\|g\|^2+2\eta g^\top(x_t-x^*)",
+            "its largest value over all draws g",
+        ),
+        "convexity": Quantity(r"f(x_t)-f^*", "the excess value"),
+    },
+    cases=cases,
+    plan=plan,
+    families=families(projection.SHAPES[:2], eta=Range(1e-2, 10)),
+    horizon="eta",
+)

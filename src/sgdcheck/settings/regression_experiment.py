@@ -1,0 +1,115 @@
+"""Ward, Wu and Bottou's regression experiment (JMLR 21, 2020, section 5.1)."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from sgdcheck.checking.setting import Case, Context, Plan, Quantity, Results, Role, Setting
+from sgdcheck.core.arrays import Array
+from sgdcheck.engine.run import Run
+from sgdcheck.evidence.observation import Observation
+from sgdcheck.methods.adagrad import adagrad_norm
+from sgdcheck.methods.coordinatewise import coordinate_adagrad
+from sgdcheck.methods.samplers import FullBatch, Uniform
+from sgdcheck.methods.schedules import Decay
+from sgdcheck.methods.sgd import sgd
+from sgdcheck.problems.systems import gaussian_system
+
+_ADAGRADS, _SGDS = ("AdaGrad-Norm", "coordinate AdaGrad"), ("SGD, η/b₀", "SGD, η/(b₀√j)")
+_DESIGNS = {
+    "batch 20": (Uniform(20), np.logspace(-2, 6, 9), [10, 2000, 5000]),
+    "full batch": (FullBatch(), np.logspace(-3, 5, 9), [50, 100, 200]),
+}
+# The fewest with which a unanimous vote confirms a median at each of a case's points.
+_JUDGED_REPLICATES = 22
+_FLOOR = 1e-18
+
+
+def cases(context: Context) -> Iterator[Case]:
+    n, d = context.pick((400, 200), (2000, 1000), (2000, 1000))
+    problem = gaussian_system("regression", n, d, context.rng("regression"))
+    problem = replace(problem, start=context.rng("start").random(d))
+    for design, (_, b0s, _) in _DESIGNS.items():
+        for b0 in b0s:
+            end = "small" if b0 == b0s[0] else "large" if b0 == b0s[-1] else None
+            role = Role.SYNTHETIC if end else Role.ILLUSTRATION
+            yield Case(
+                f"{design}, b₀ = {b0:g}", role, problem, {"design": design, "b0": b0, "end": end}
+            )
+
+
+def plan(case: Case, context: Context) -> Plan:
+    problem, b0, end = case.problem, case["b0"], case["end"]
+    sampler, _, times = _DESIGNS[case["design"]]
+    eta = problem.Delta
+    methods = (
+        adagrad_norm(eta, b0, sampler),
+        coordinate_adagrad(eta, b0, sampler),
+        sgd(eta / b0, sampler),
+        sgd(Decay(eta / b0, power=0.5), sampler),
+    )
+    replicates = _JUDGED_REPLICATES if end and sampler.random else 1
+    runs = {
+        name: Run(problem, method, times, ("excess",), replicates)
+        for name, method in zip(_ADAGRADS + _SGDS, methods, strict=True)
+    }
+
+    def observe(results: Results) -> Iterator[Observation]:
+        left = {name: results[name]["excess"] / eta for name in runs}
+
+        def last(quantity: str, name: str, values: Array) -> Observation:
+            return Observation(
+                quantity,
+                values[-1:] if sampler.random else values[-1],
+                {"b0": b0},
+                name,
+                unstable=end == "small",
+            )
+
+        for name, values in left.items():
+            yield Observation(
+                "left",
+                values[:, 0],
+                {"b0": b0, "t": np.array(times)},
+                name,
+                floor=_FLOOR,
+                unstable=b0 < 100 * eta,
+            )
+            if end == "small" and name in _ADAGRADS:
+                changes = np.where(values[1:] < _FLOOR, 0.0, values[1:] / values[:-1])
+                yield last("adagrad-change", name, changes.max(axis=0, keepdims=True))
+            elif end == "small":
+                yield last("sgd-left", name, values)
+            elif end == "large" and name in _ADAGRADS:
+                ratio = values / left[_SGDS[0]]
+                yield last("mismatch", name, np.maximum(ratio, 1 / ratio))
+
+    return Plan(observe, runs)
+
+
+SETTING = Setting(
+    method=(
+        "four methods with eta = F(x0) on a consistent Gaussian system of 2000 x 1000, across b0"
+    ),
+    symbols={"b0": "the step's first denominator"},
+    quantities={
+        "adagrad-change": Quantity(
+            r"F(\mathrm{reading})/F(\mathrm{reading\ before})\ \mathrm{of\ AdaGrad\ at\ the\ "
+            r"least}\ b_0",
+            "the largest factor between an AdaGrad's losses at successive published readings",
+        ),
+        "sgd-left": Quantity(
+            r"F(x_T)/F(x_0)\ \mathrm{of\ SGD\ at\ the\ least}\ b_0",
+            "the share that each SGD leaves",
+        ),
+        "mismatch": Quantity(
+            r"\mathrm{factor\ from\ constant\ SGD\ at\ the\ largest}\ b_0",
+            "the factor between an AdaGrad's loss and constant SGD's",
+        ),
+        "left": Quantity(r"F(x_t)/F(x_0)", "the share of the loss that is left"),
+    },
+    cases=cases,
+    plan=plan,
+    horizon="b0",
+)

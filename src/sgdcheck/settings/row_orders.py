@@ -1,0 +1,90 @@
+"""Cyclic against random order in the Kaczmarz method, up to ART on a tomography phantom."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sgdcheck.checking.setting import Case, Context, Plan, Quantity, Results, Role, Setting
+from sgdcheck.core.arrays import Array, log_times
+from sgdcheck.engine.run import Run
+from sgdcheck.evidence.moments import Moments
+from sgdcheck.evidence.observation import Observation, single
+from sgdcheck.methods.kaczmarz import kaczmarz, row_orders
+from sgdcheck.methods.schedules import constant
+from sgdcheck.problems.regression import linear_part, regression
+from sgdcheck.problems.systems import fan
+from sgdcheck.problems.tomography import tomography
+from sgdcheck.settings.shared.linear_systems import consistent_suite, kaczmarz_system
+
+_FLOOR = 1e-13
+
+
+def cases(context: Context) -> Iterator[Case]:
+    yield Case("fan of 50 lines", Role.TIGHT, fan(50))
+    yield Case("two axes", Role.TIGHT, regression("axes", np.eye(2), np.zeros(2), start=np.ones(2)))
+    size = context.pick(64, 64, 128)
+    yield Case("tomography", Role.SYNTHETIC, tomography(size, views=size * 3 // 2), {"size": size})
+    for problem, role in consistent_suite(context):
+        if role == Role.REAL:
+            yield Case(problem.name, role, problem)
+
+
+def plan(case: Case, context: Context) -> Plan:
+    problem, times = (
+        case.problem,
+        log_times(case.problem.n, 16, first=max(case.problem.n // 100, 1)),
+    )
+    system, size = kaczmarz_system(problem), case.get("size")
+    runs = {
+        name: Run(problem, kaczmarz(sampler), times, ("distance",), 24 if sampler.random else 1)
+        for name, sampler in row_orders(linear_part(problem).norms2).items()
+        if name != "uniform" and not (system and sampler.random)
+    }
+    if size:
+        runs |= {
+            f"image, {name}": Run(problem, run.method, times[-1:], ("iterate",))
+            for name, run in runs.items()
+        }
+
+    def observe(results: Results) -> Iterator[Observation]:
+        cyclic = results["cyclic"]["distance"][:, 0] / problem.eps0
+        cyclic[cyclic < _FLOOR] = 0.0
+        if system:
+            random = Moments(system).expected(constant(1.0), times)["distance"] / problem.eps0
+        else:
+            random = results["squared norm"]["distance"] / problem.eps0
+        for name, values in (("cyclic", cyclic), ("squared norm", random)):
+            yield Observation("left", values, {"sweeps": times / problem.n}, name, floor=_FLOOR)
+        yield single("sweep", np.maximum(random[-1], _FLOOR), {"cyclic": cyclic[-1]})
+        if size:
+            yield _image(problem.w_star, size, "phantom")
+            for name in ("cyclic", "squared norm"):
+                yield _image(results[f"image, {name}"]["iterate"][0, 0], size, name)
+
+    return Plan(observe, runs)
+
+
+def _image(pixels: Array, size: int, name: str) -> Observation:
+    y, x = np.divmod(np.arange(size * size), size)
+    return Observation("image", pixels, {"x": x, "y": y}, name, floor=1e-9)
+
+
+SETTING = Setting(
+    method=(
+        "one sweep of n projections, in cyclic order and at random; tomography also keeps "
+        "densities positive"
+    ),
+    symbols={"cyclic": "the share of the squared error that a cyclic sweep leaves"},
+    quantities={
+        "sweep": Quantity(
+            r"\mathrm{share\ of\ the\ error\ left\ by\ random\ order}",
+            "in expectation where that is exact, and else in the median run",
+        ),
+        "left": Quantity(
+            r"\|w_t-w^*\|^2/\epsilon_0", "the share of the squared error that is left"
+        ),
+    },
+    cases=cases,
+    plan=plan,
+    horizon="sweeps",
+)

@@ -1,0 +1,1 @@
+"""What several settings have in common."""

@@ -1,0 +1,44 @@
+"""Linear systems for the Kaczmarz method, and its exact moments."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sgdcheck.checking.setting import Context, Role
+from sgdcheck.core.arrays import Array
+from sgdcheck.datasets import bundled
+from sgdcheck.evidence.moments import MOST_DIMENSIONS, Quadratics, quadratics
+from sgdcheck.methods.kaczmarz import by_squared_norm
+from sgdcheck.problems.problem import Problem
+from sgdcheck.problems.regression import linear_part, regression
+from sgdcheck.settings.shared import suites
+
+
+def consistent(name: str, rows: Array, context: Context) -> Problem:
+    return regression(name, rows, rows @ context.rng(name).standard_normal(rows.shape[1]))
+
+
+def consistent_suite(context: Context) -> suites.Suite:
+    from scipy.sparse import csr_array
+
+    rng = context.rng("sparse")
+    sparse = csr_array(rng.standard_normal((400, 40)) * (rng.random((400, 40)) < 0.07))
+    pixels = bundled.digits()[0]
+    return [
+        (suites.gaussian(context, noise=0.0), Role.SYNTHETIC),
+        (consistent("sparse with zero rows", sparse, context), Role.SYNTHETIC),
+        (consistent("diabetes consistent", bundled.diabetes()[0], context), Role.REAL),
+        (
+            consistent("digits consistent", pixels[:, (pixels > 0).mean(axis=0) > 0.05], context),
+            Role.REAL,
+        ),
+    ]
+
+
+def kaczmarz_system(problem: Problem) -> Quadratics | None:
+    """Randomized Kaczmarz is SGD whose draws are divided by |a_i|^2. None if d is too large."""
+    if problem.d > MOST_DIMENSIONS:
+        return None
+    norms2 = linear_part(problem).norms2
+    inverse = np.divide(1, norms2, out=np.zeros(len(norms2)), where=norms2 > 0)
+    return replace(quadratics(problem, by_squared_norm(norms2)), corrections=inverse)

@@ -1,0 +1,105 @@
+"""AdaGrad-Norm with noisy gradients on a smooth function."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from sgdcheck.checking.family import Range, families
+from sgdcheck.checking.setting import Case, Context, Plan, Results, Role, Setting, known
+from sgdcheck.core.arrays import Array, log_times
+from sgdcheck.evidence.observation import Observation, skipped
+from sgdcheck.methods.adagrad import adagrad_norm
+from sgdcheck.methods.method import Draw, Rule
+from sgdcheck.methods.samplers import Uniform
+from sgdcheck.problems.landscapes import soft_norm, with_noise
+from sgdcheck.problems.problem import Fact, Problem
+from sgdcheck.settings.shared import gradients, suites
+from sgdcheck.settings.shared.noisy_suite import NOISY_HUBER, deltas, noisy_suite
+
+_LONG = 2_000_000
+_STEP = {"eta": Range(0.01, 10), "b0": Range(1e-3, 1e4)}
+_LATER = 10 ** np.arange(3, 15)
+
+
+def rootless_step(eta: float, draw: Draw, b2: Array) -> float:
+    """The control: AdaGrad without its square root, whose steps add up too slowly to arrive."""
+    b2[0] += draw.gradient_norm2
+    return float(eta / b2[0])
+
+
+def adopt(problem: Problem, role: Role, context: Context) -> Iterator[Case]:
+    last = context.budget or context.pick(1000, 5000, 50_000)
+    yield Case(problem.name, role, problem, {"eta": 1.0, "b0": 1.0, "last": last})
+
+
+def cases(context: Context) -> Iterator[Case]:
+    yield from suites.adopted(adopt, noisy_suite(), context)
+    slow = with_noise(soft_norm([10.0]), 1.0)
+    long = {"eta": 1.0, "b0": 1.0, "last": _LONG, "replicates": 28, "deltas": (0.5,)}
+    yield Case("soft norm", Role.SYNTHETIC, slow, long)
+    yield Case("slow start", Role.TIGHT, slow, long | {"b0": 1e4})
+    if context.is_paper:
+        # Twice as long, so that the journal's larger bound also falls below the start.
+        yield Case("no square root", Role.CONTROL, slow, long | {"last": 2 * _LONG})
+
+
+def plan(case: Case, context: Context) -> Plan:
+    problem = case.problem
+    if Fact.BOUNDED_GRADIENT not in problem.facts:
+        return known(skipped(context.quantity or "least-gradient", ""))
+    symbols = gradients.noise_symbols(problem, context) | {"eta": case["eta"], "b0": case["b0"]}
+    method = adagrad_norm(case["eta"], case["b0"], Uniform(context.batch))
+    if case.role == Role.CONTROL:
+        method = replace(method, rule=Rule(rootless_step, method.rule.state))
+    times = log_times(case.get("last", 10_000), 12 if case.role != Role.FOUND else 30)
+    run = gradients.gradient_plan(
+        case, context, method, times, symbols, deltas=case.get("deltas", deltas(problem))
+    )
+    if case.role in (Role.FOUND, Role.CONTROL):
+        return run
+
+    def observe(results: Results) -> Iterator[Observation]:
+        for observation in run.observe(results):
+            yield observation
+            if observation.quantity == "least-gradient":
+                yield _carried_forward(observation, _LATER[times[-1] < _LATER])
+
+    return replace(run, observe=observe)
+
+
+def _carried_forward(observation: Observation, later: Array) -> Observation:
+    """The steps do not depend on T, so a minimum can only fall if the run goes on.
+
+    Its last value therefore confirms the bound at any later T, though it can never refute it.
+    """
+    note = f"run for {observation.updates[-1]:.3g} updates; that minimum bounds every later one"
+    values = np.repeat(observation.values[-1:], len(later), axis=0)
+    symbols = {**observation.symbols, "T": later}
+    return replace(
+        observation,
+        values=values,
+        symbols=symbols,
+        updates=observation.updates[-1],
+        overestimate=True,
+        note=note,
+    )
+
+
+SETTING = Setting(
+    method="AdaGrad-Norm with stochastic gradients (Algorithm 4)",
+    symbols={
+        "eta": "the step's numerator",
+        "b0": "its first denominator",
+        **gradients.SYMBOLS,
+        **gradients.NOISE_SYMBOLS,
+    },
+    quantities=gradients.QUANTITIES,
+    cases=cases,
+    plan=plan,
+    adopt=adopt,
+    families=families((gradients.HUBER, NOISY_HUBER), **_STEP),
+    further_families=families((gradients.HILLTOP,), **_STEP),
+    horizon="T",
+    options=frozenset({"step", "batch"}),
+)

@@ -1,0 +1,72 @@
+"""SGD with the constant step that Corollary 1.1 prescribes for a target, for its whole budget."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sgdcheck.checking.family import Range, families
+from sgdcheck.checking.setting import Case, Context, Plan, Role, Setting
+from sgdcheck.core.arrays import log_times
+from sgdcheck.methods.prescriptions import tuned_budget, tuned_step
+from sgdcheck.methods.samplers import Uniform
+from sgdcheck.methods.sgd import sgd
+from sgdcheck.problems.parabolas import rare_curvature
+from sgdcheck.problems.problem import Problem
+from sgdcheck.settings.shared import errors, suites
+from sgdcheck.settings.shared.quadratic_families import QUADRATICS
+
+
+def adopt(problem: Problem, role: Role, context: Context) -> Iterator[Case]:
+    for share in dict.fromkeys((0.5, 2**-4, context.eps)):
+        series = f"ε/ε₀ = {share:.3g}"
+        yield Case(f"{problem.name}, {series}", role, problem, {"share": share, "series": series})
+
+
+def cases(context: Context) -> Iterator[Case]:
+    tight = rare_curvature(1000, sigma=0.0)
+    yield from adopt(tight, Role.TIGHT, context)
+    yield Case(
+        "rare curvature, ε/ε₀ = 0.99", Role.TIGHT, tight, {"share": 0.99, "series": "ε/ε₀ = 0.99"}
+    )
+    yield from suites.adopted(adopt, suites.strongly_convex(context), context)
+
+
+def plan(case: Case, context: Context) -> Plan:
+    problem = case.problem
+    if not errors.is_covered(problem) or problem.eps0 == 0:
+        return errors.uncovered(context)
+    eps, constants = case["share"] * problem.eps0, errors.constants_of(problem)
+    T, limit = tuned_budget(eps, problem.eps0, *constants), errors.longest_run(problem, context)
+    if limit < T:
+        return errors.uncovered(
+            context, f"prescribes {T:.3g} updates, and at most {limit:.3g} can be checked"
+        )
+    eta = tuned_step(eps, *constants)
+    method = sgd(eta, Uniform(context.batch))
+    symbols = errors.problem_symbols(problem, context) | {"eta": eta, "eps": eps, "T": T}
+    legs = [errors.Leg(method.schedule, np.array([T]), symbols, case.get("series", ""))]
+    if case.role != Role.FOUND:
+        times = np.unique(
+            np.concatenate([log_times(T, 20), np.linspace(1, T, 20).astype(np.int64)])
+        )
+        legs.append(errors.Leg(method.schedule, times, symbols, case["series"], label="trajectory"))
+    return errors.error_plan(case, context, method, legs)
+
+
+SETTING = Setting(
+    method=(
+        "SGD with Corollary 1.1's constant step eta for the target eps, read after its T updates"
+    ),
+    symbols={
+        "eta": "the step",
+        "eps": "the target error",
+        "T": "the prescribed budget, rounded up",
+        **errors.SYMBOLS,
+    },
+    quantities=errors.QUANTITIES,
+    cases=cases,
+    plan=plan,
+    adopt=adopt,
+    families=families(QUADRATICS, share=Range(1e-4, 0.999)),
+    options=frozenset({"step", "batch"}),
+)

@@ -1,0 +1,69 @@
+"""Alternating projections onto two hyperplanes through the origin."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from sgdcheck.checking.setting import Case, Context, Plan, Quantity, Results, Role, Setting
+from sgdcheck.datasets import bundled
+from sgdcheck.engine.run import Run
+from sgdcheck.evidence.observation import Observation
+from sgdcheck.methods.kaczmarz import kaczmarz
+from sgdcheck.methods.samplers import Cyclic
+from sgdcheck.problems.regression import linear_part, regression
+from sgdcheck.problems.systems import unit_rows
+
+_ROUNDS = np.arange(1, 21)
+
+
+def cases(context: Context) -> Iterator[Case]:
+    pairs = [
+        (f"θ = {degrees}°", Role.TIGHT, unit_rows(np.radians([0, degrees])))
+        for degrees in (10, 25, 45)
+    ]
+    pairs.append(
+        (
+            "two rows in 10 dimensions",
+            Role.SYNTHETIC,
+            1 + context.rng("pair").standard_normal((2, 10)),
+        )
+    )
+    pairs.append(("two images of a 0", Role.REAL, bundled.digits()[0][[0, 10]]))
+    for name, role, rows in pairs:
+        yield Case(name, role, regression(name, rows, np.zeros(2)))
+
+
+def plan(case: Case, context: Context) -> Plan:
+    """The operator's columns are the runs from each basis vector."""
+    problem, rows = case.problem, linear_part(case.problem).rows
+    basis = np.eye(problem.d)
+    runs = {
+        j: Run(replace(problem, start=e), kaczmarz(Cyclic()), 2 * _ROUNDS, ("iterate",))
+        for j, e in enumerate(basis)
+    }
+
+    def observe(results: Results) -> Iterator[Observation]:
+        powers = np.concatenate([results[j]["iterate"] for j in runs], axis=1)
+        onto_both = basis - np.linalg.pinv(rows) @ rows
+        theta = np.arccos(abs(rows[0] @ rows[1]) / np.prod(np.linalg.norm(rows, axis=1)))
+        norms = np.linalg.norm(powers - onto_both, ord=2, axis=(1, 2))
+        yield Observation(
+            "norm", norms, {"k": _ROUNDS, "theta": theta}, updates=2 * _ROUNDS, floor=1e-11
+        )
+
+    return Plan(observe, runs)
+
+
+SETTING = Setting(
+    method="k rounds of projecting onto one hyperplane and then the other",
+    symbols={"k": "the number of rounds", "theta": "the angle between the hyperplanes"},
+    quantities={
+        "norm": Quantity(
+            r"\|(P_2P_1)^k-P\|", "the distance from the projection onto their intersection"
+        )
+    },
+    cases=cases,
+    plan=plan,
+    horizon="k",
+)
