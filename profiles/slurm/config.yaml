@@ -1,0 +1,11 @@
+# Add your site's account and partition under default-resources. See docs/clusters.md.
+executor: slurm
+jobs: 100
+latency-wait: 30
+# Each of these takes seconds, which is less than the wait in a queue.
+groups:
+  - data=data
+  - judge=chapter
+  - plot=chapter
+group-components:
+  - data=2

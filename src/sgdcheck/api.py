@@ -1,0 +1,183 @@
+"""The Python interface. `sgdcheck.__all__` names all that is public."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal
+
+import numpy as np
+
+from sgdcheck.checking import conjecture
+from sgdcheck.checking.attack import Findings, attack, surveyed
+from sgdcheck.checking.claim import Claim, Statement
+from sgdcheck.checking.family import Range
+from sgdcheck.checking.search import Search
+from sgdcheck.checking.setting import Context
+from sgdcheck.checking.solve import measure
+from sgdcheck.checking.writing import write_entry
+from sgdcheck.core.arrays import Part
+from sgdcheck.core.errors import InputError
+from sgdcheck.core.numbers import read_numbers
+from sgdcheck.core.options import Conjecture, Preparation, validated
+from sgdcheck.core.seeds import derive
+from sgdcheck.core.storage import read_json
+from sgdcheck.datasets.arrays import in_memory, stored
+from sgdcheck.datasets.preparation import prepare
+from sgdcheck.engine.ensemble import simulate
+from sgdcheck.engine.quantities import RECORDERS
+from sgdcheck.engine.run import Records, Run
+from sgdcheck.methods.method import Method, Rule
+from sgdcheck.methods.samplers import Sampler, Uniform
+from sgdcheck.methods.schedules import Step, as_schedule
+from sgdcheck.pipeline import commands
+from sgdcheck.pipeline.entries import built_in
+from sgdcheck.problems.problem import Fact, Problem
+from sgdcheck.publish.outcome import Outcome
+from sgdcheck.settings.shared.own_method import own_setting
+
+
+def problem(
+    data: Any,
+    targets: Any = None,
+    *,
+    name: str = "your data",
+    start: Any = None,
+    **options: Any,
+) -> Problem:
+    """A regression from arrays, a sparse matrix or a data frame, with its constants computed.
+
+    The options are those of `sgdcheck constants`, such as `loss="logistic"` or `ridge=0.1`.
+    """
+    made = prepare(in_memory(data, targets), validated(Preparation, options), []).problem
+    first = made.start if start is None else np.array(start, dtype=float)
+    if first.shape != made.start.shape:
+        raise InputError(f"the start has shape {first.shape}, and the problem has {made.d} weights")
+    return replace(made, name=name, start=first)
+
+
+def constants(data: Any, targets: Any = None, **options: Any) -> dict[str, Any]:
+    """What `sgdcheck constants --json` prints."""
+    return prepare(in_memory(data, targets), validated(Preparation, options), []).constants()
+
+
+def check_data(data: Any, targets: Any = None, *, out: str | Path, **options: Any) -> Any:
+    """What `sgdcheck data` does, with its options. Returns the verdicts as a data frame."""
+    import pandas as pd
+
+    content = in_memory(data, targets)
+    commands.data(stored(content, commands.workspace(Path(out))) | options, Path(out))
+    return pd.read_csv(Path(out, "verdicts.csv"))
+
+
+def method(
+    update: Part,
+    step: Step,
+    *,
+    state: Sequence[float] = (),
+    coordinatewise: bool = False,
+    sampler: Sampler | None = None,
+) -> Method:
+    """A method from your own rule, which the engine compiles.
+
+    `update(eta, draw, state)` returns the step for w <- w - step g. With `coordinatewise`,
+    `update(eta, g, state)` returns what to subtract from one coordinate.
+    """
+    rule = Rule(update, tuple(map(float, state)), coordinatewise)
+    return Method(rule, as_schedule(step), sampler or Uniform())
+
+
+def run(
+    problem: Problem,
+    method: Method,
+    times: Sequence[int],
+    *,
+    record: Sequence[str] = ("distance",),
+    replicates: int = 1,
+    seed: int = 0,
+) -> Records:
+    """Runs a method. `records[name]` has a row for each of the times and a column a replicate."""
+    if not isinstance(problem, Problem) or not isinstance(method, Method):
+        raise InputError(
+            "run takes a problem and a method, as in run(problem(X, y), sgd(0.1), ...)"
+        )
+    steps, record = np.atleast_1d(times), (record,) if isinstance(record, str) else record
+    if not steps.size or steps[0] < 0 or np.any(np.diff(steps) <= 0) or np.any(steps % 1):
+        raise InputError("the times must be whole numbers that increase, from 0 or later")
+    if unknown := set(record) - set(RECORDERS):
+        raise InputError(
+            f"cannot record {min(unknown)!r}. The quantities are {', '.join(RECORDERS)}"
+        )
+    if replicates < 1:
+        raise InputError("there must be at least one replicate")
+    return simulate(Run(problem, method, steps, tuple(record), replicates), derive(seed))
+
+
+def claim(
+    says: str,
+    *,
+    method: Callable[..., Method],
+    bound: str,
+    parameters: Mapping[str, Range] | None = None,
+    when: Sequence[str] = (),
+    quantity: Literal["distance", "excess", "average-distance", "average-excess"] = "distance",
+    problems: Sequence[Problem] = (),
+) -> Claim:
+    """That your method's expected `quantity` after t updates is at most `bound`.
+
+    `method` is called with the `parameters`, and the problem's constants, that it names.
+    """
+    setting = own_setting(method, parameters or {}, quantity, problems)
+    if quantity not in setting.quantities:
+        raise InputError(
+            f"there is no quantity {quantity!r}. The quantities are {', '.join(setting.quantities)}"
+        )
+    conditions = (when,) if isinstance(when, str) else tuple(when)
+    statement = Statement(quantity, "<=", bound, conditions, assumes=(Fact.STRONGLY_CONVEX,))
+    conjecture.require_symbols(statement, setting.symbols)
+    return Claim(
+        id="your-claim",
+        source="yours",
+        says=says,
+        setting=setting,
+        statement=statement,
+        expected=None,
+        regime=(),
+        figure=conjecture.FIGURE,
+    )
+
+
+def bound(like: str, bound: str, **options: Any) -> tuple[Claim, Context]:
+    """Your bound in the setting of a built-in claim, with the options of `sgdcheck bound`."""
+    listed = {
+        k: [v] if k.endswith("when") and isinstance(v, str) else v for k, v in options.items()
+    }
+    given = validated(Conjecture, {"like": like, "bound": bound, **listed})
+    context = Context(step=given.step, quantity=given.quantity, batch=given.batch, is_paper=False)
+    return conjecture.conjectured(built_in(like), given), context
+
+
+def judge(
+    claim: str | Claim | tuple[Claim, Context],
+    *,
+    seed: int = 0,
+    scale: Literal["quick", "default", "thorough"] = "default",
+) -> Outcome:
+    """Runs, searches and judges in this process: a built-in claim's id, a `claim` or a `bound`."""
+    own = built_in(claim) if isinstance(claim, str) else claim
+    entry, context = own if isinstance(own, tuple) else (own, Context())
+    context = replace(context, seed=seed, scale=scale)
+    measured = [measure(entry.setting, case, context) for case in entry.setting.cases(context)]
+    found = (
+        attack(entry, context, measured, surveyed(Search(entry.setting, context)))
+        if entry.is_searched
+        else Findings()
+    )
+    with TemporaryDirectory() as folder:
+        write_entry(entry, measured, found, context, Path(folder))
+        stem = Path(folder, entry.id)
+        return Outcome(
+            read_json(stem.with_suffix(".json")),
+            read_numbers(stem.with_suffix(".csv")),
+            found.script,
+        )

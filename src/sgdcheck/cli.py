@@ -1,0 +1,215 @@
+"""The command line: turns arguments into a configuration, and runs the workflow on it."""
+
+import argparse
+import csv
+import json
+import os
+import sys
+import time
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+from pydantic import BaseModel
+
+from sgdcheck.core.errors import CheckFailedError, InputError, WorkflowError
+from sgdcheck.core.options import Conjecture, Source, Trial, validated
+from sgdcheck.core.storage import read_json
+from sgdcheck.pipeline import catalogue, commands
+
+DONE, REFUTED, BAD_INPUT, FAILED, INTERRUPTED = 0, 1, 2, 3, 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    given = _parser().parse_args(arguments)
+    statuses = {CheckFailedError: REFUTED, InputError: BAD_INPUT, WorkflowError: FAILED}
+    try:
+        return int(given.action(given))
+    except (CheckFailedError, InputError, WorkflowError) as error:
+        print(f"sgdcheck: {error}", file=sys.stderr)
+        return statuses[type(error)]
+    except BrokenPipeError:  # as in `sgdcheck list | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return DONE
+    except KeyboardInterrupt:
+        print("sgdcheck: interrupted. The same command goes on from here.", file=sys.stderr)
+        return INTERRUPTED
+
+
+def _list(given: argparse.Namespace) -> int:
+    from sgdcheck.checking.claim import Claim
+    from sgdcheck.pipeline.entries import load_entries
+
+    for chapter, title in catalogue.CHAPTERS.items():
+        print(f"\n{title}")
+        for entry in catalogue.entries().values():
+            if entry.chapter == chapter and isinstance(
+                claim := load_entries(entry.module)[0], Claim
+            ):
+                mark = "*" if claim.is_searched else " "
+                print(f" {mark}{claim.id:34}{claim.expected:15}{claim.source}")
+    print(
+        "\n* `sgdcheck bound --like ID` searches for a counterexample. `sgdcheck show ID` says "
+        "more."
+    )
+    return DONE
+
+
+def _show(given: argparse.Namespace) -> int:
+    from sgdcheck.checking.summary import described
+    from sgdcheck.pipeline.entries import built_in
+    from sgdcheck.publish.markup import render
+
+    claim = built_in(given.id)
+    shown = described(claim) | {"id": claim.id, "says": claim.says}
+    print(render("show.txt", claim=shown, setting=claim.setting), end="")
+    return DONE
+
+
+def _constants(given: argparse.Namespace) -> int:
+    from sgdcheck.pipeline.stages.read import prepared
+    from sgdcheck.publish.markup import render
+
+    constants = prepared(validated(Source, _fields(given, Source)), given.seed).constants()
+    print(
+        json.dumps(constants, indent=1)
+        if given.json
+        else render("constants.txt", constants=constants).rstrip()
+    )
+    return DONE
+
+
+def _data(given: argparse.Namespace) -> int:
+    commands.data(_fields(given, Source) | _fields(given, Trial), given.out, _manner(given))
+    return _conclude(given.out, "report.html", must_apply=False)
+
+
+def _bound(given: argparse.Namespace) -> int:
+    commands.bound(_fields(given, Conjecture), given.out, _manner(given))
+    return _conclude(given.out, "figures/your-bound.png", must_apply=True)
+
+
+def _claim(given: argparse.Namespace) -> int:
+    commands.claim(given.file, given.out, _manner(given))
+    return _conclude(given.out, "figures/your-claim.png", must_apply=True)
+
+
+def _reproduce(given: argparse.Namespace) -> int:
+    commands.reproduce(
+        {"claims": given.claims, "medium": given.medium}, given.folder, _manner(given)
+    )
+    print(
+        f"Every verdict is the expected one. Start from {given.folder / 'figures' / 'README.md'}."
+    )
+    return DONE
+
+
+def _conclude(out: Path, highlight: str, *, must_apply: bool) -> int:
+    print((out / "summary.txt").read_text(encoding="utf-8"))
+    shown = [
+        name for name in (highlight, "counterexample.py", "verdicts.csv") if (out / name).exists()
+    ]
+    print(f"Written to {out}: {', '.join(shown)}, and the numbers behind them.")
+    verdicts = {entry.get("verdict") for entry in read_json(out / "claims.json")["entries"]}
+    if "refuted" in verdicts:
+        return REFUTED
+    return BAD_INPUT if must_apply and verdicts == {"not-applicable"} else DONE
+
+
+def _manner(given: argparse.Namespace) -> commands.Manner:
+    start = time.monotonic()
+
+    def show(message: str) -> None:
+        print(f"[{time.monotonic() - start:4.0f} s] {message}", file=sys.stderr)
+
+    return commands.Manner(given.seed, given.scale, given.cores, show)
+
+
+def _fields(given: argparse.Namespace, model: type[BaseModel]) -> dict[str, Any]:
+    return {
+        name: value for name in model.model_fields if (value := getattr(given, name)) is not None
+    }
+
+
+def _add_options(parser: argparse.ArgumentParser, model: type[BaseModel]) -> None:
+    """A flag for each field, so that the command line and the config cannot drift apart."""
+    for name, field in model.model_fields.items():
+        kinds = [field.annotation, *get_args(field.annotation)]
+        options: dict[str, Any] = {"help": field.description, "required": field.is_required()}
+        if name == "path":
+            parser.add_argument(name, metavar="FILE", help=field.description)
+            continue
+        if field.annotation is bool:
+            options["action"] = "store_true"
+        elif name == "features":
+            options["type"] = lambda text: next(csv.reader([text]), [])
+        elif name.endswith("when"):
+            options |= {"action": "append", "metavar": "EXPR"}
+        elif choices := [get_args(kind) for kind in kinds if get_origin(kind) is Literal]:
+            options |= {"choices": choices[0], "metavar": "|".join(choices[0])}
+        parser.add_argument(f"--{name.replace('_', '-')}", **options)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="sgdcheck",
+        description="Judge the convergence theory of SGD, your own bounds and your own data.",
+        epilog=(
+            "Exit status: 0 done; 1 refuted; 2 bad input, or no case met the hypotheses; 3 failed."
+        ),
+    )
+    parser.add_argument("--version", action="version", version=version("sgdcheck"))
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(
+        action: Callable[[argparse.Namespace], int],
+        summary: str,
+        *models: type[BaseModel],
+        runs: bool = False,
+    ) -> argparse.ArgumentParser:
+        own = subparsers.add_parser(action.__name__.lstrip("_"), help=summary, description=summary)
+        own.set_defaults(action=action)
+        for model in models:
+            _add_options(own, model)
+        if runs or models:
+            own.add_argument("--seed", type=int, default=0, help="the master seed (default: 0)")
+        if runs:
+            own.add_argument(
+                "--scale",
+                choices=("quick", "default", "thorough"),
+                default="default",
+                help="how much evidence to gather",
+            )
+            own.add_argument(
+                "--cores", default="all", type=_cores, help="how many cores to use (default: all)"
+            )
+        if runs and action is not _reproduce:
+            own.add_argument(
+                "--out", type=Path, required=True, metavar="DIR", help="the folder for the results"
+            )
+        return own
+
+    command(_list, "list the claims")
+    command(_show, "show a claim's statement, symbols and hypotheses").add_argument("id")
+    command(_constants, "compute L, mu and sigma of your data", Source).add_argument(
+        "--json", action="store_true", help="print JSON"
+    )
+    command(_data, "check the theorems on your data, and rank schedules", Source, Trial, runs=True)
+    command(_bound, "try to break your bound", Conjecture, runs=True)
+    command(_claim, "try to break a claim about your own method", runs=True).add_argument(
+        "file", type=Path, help="a Python file that defines CLAIM"
+    )
+    reproduce = command(_reproduce, "run the whole pipeline into a folder", runs=True)
+    reproduce.add_argument("folder", type=Path, metavar="DIR")
+    reproduce.add_argument(
+        "--claims", default="all", help="claims and chapters, as A,B (default: all)"
+    )
+    reproduce.add_argument("--medium", choices=("paper", "slides"), default="paper")
+    return parser
+
+
+def _cores(text: str) -> str:
+    if text != "all" and not (text.isdigit() and int(text) > 0):
+        raise argparse.ArgumentTypeError("give a positive number, or all")
+    return text

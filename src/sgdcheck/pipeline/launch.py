@@ -1,0 +1,46 @@
+"""Runs the workflow in a folder, passing on its jobs' progress and their errors."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sgdcheck.core.errors import CheckFailedError, InputError, WorkflowError
+from sgdcheck.core.progress import CHANNEL
+from sgdcheck.pipeline.catalogue import PACKAGE
+from sgdcheck.pipeline.config import Config
+
+# A wheel carries the workflow inside the package; a checkout has it at the top.
+HOME = PACKAGE / "bundle" if (PACKAGE / "bundle" / "Snakefile").exists() else PACKAGE.parent.parent
+_ERRORS = {error.__name__: error for error in (InputError, CheckFailedError)}
+
+
+def launch(config: Config, folder: Path, cores: str, show: Callable[[str], None]) -> None:
+    log = folder / "workflow.log"
+    with TemporaryDirectory() as scratch, log.open("w") as output:
+        channel, settings = Path(scratch, "progress"), Path(scratch, "config.json")
+        channel.touch()
+        settings.write_text(config.model_dump_json())
+        command = [sys.executable, "-m", "snakemake", "--snakefile", str(HOME / "Snakefile")]
+        command += ["--cores", cores, "--configfile", str(settings)]
+        environment = os.environ | {CHANNEL: str(channel)}
+        with (
+            subprocess.Popen(
+                command, cwd=folder, env=environment, stdout=output, stderr=output
+            ) as process,
+            channel.open() as lines,
+        ):
+            errors, finished = [], False
+            while not finished:
+                finished = process.poll() is not None
+                for kind, message in map(json.loads, lines.readlines()):
+                    errors += [_ERRORS[kind](message)] if kind in _ERRORS else []
+                    if kind not in _ERRORS:
+                        show(message)
+                time.sleep(0 if finished else 0.05)
+    if process.returncode:
+        raise errors[0] if errors else WorkflowError(f"the workflow failed; see {log}")

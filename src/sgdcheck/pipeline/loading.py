@@ -1,0 +1,47 @@
+"""Imports the settings that an order names: built-in modules, or a user's file."""
+
+import importlib.util
+import sys
+import traceback
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+from sgdcheck.checking.setting import Setting
+from sgdcheck.core.errors import InputError
+
+_USER_MODULE = "sgdcheck_user_claim"
+
+
+def load_setting(name: str) -> Setting:
+    setting: Setting = (
+        load_file(name).CLAIM.setting if name.endswith(".py") else import_module(name).SETTING
+    )
+    return setting
+
+
+@cache
+def load_file(name: str) -> ModuleType:
+    """Runs the file as Python would, with its folder on the path."""
+    path = Path(name)
+    spec = importlib.util.spec_from_file_location(_USER_MODULE, path)
+    if spec is None or spec.loader is None or not path.is_file():
+        raise InputError(f"{path} is not a Python file")
+    module = sys.modules[_USER_MODULE] = importlib.util.module_from_spec(spec)
+    sys.path.append(str(path.parent))
+    try:
+        spec.loader.exec_module(module)
+    except InputError:
+        raise
+    except Exception as error:
+        lines = [
+            frame.lineno
+            for frame in traceback.extract_tb(error.__traceback__)
+            if frame.filename == name
+        ]
+        where = f", line {lines[-1]}" if lines else ""
+        raise InputError(f"{path.name}{where}: {type(error).__name__}: {error}") from None
+    if not hasattr(getattr(module, "CLAIM", None), "statement"):
+        raise InputError(f"{path.name} must define CLAIM = sgdcheck.claim(...)")
+    return module

@@ -1,0 +1,93 @@
+"""The tables of verdicts, cases, mutants and constants."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import pandas as pd
+
+from sgdcheck.core.numbers import COLUMNS, Axes, Check, write_csv
+
+# A claim or an exhibit as `checking.summary` describes it, with the `stem` of its files.
+Entry: TypeAlias = Mapping[str, Any]
+_CASE_COLUMNS = [
+    "claim",
+    "case",
+    "role",
+    "verdict",
+    "evidence",
+    "tightness",
+    "measured",
+    "bound",
+    "note",
+]
+
+
+def claims(entries: Sequence[Entry]) -> list[Entry]:
+    return [entry for entry in entries if "verdict" in entry]
+
+
+def verdicts(entries: Sequence[Entry]) -> pd.DataFrame:
+    rows = [
+        {
+            "claim": claim["id"],
+            **{key: claim[key] for key in ("source", "expected", "verdict", "evidence")},
+            "cases": sum(claim["counts"].values()),
+            "tightness": claim["tightness"],
+            "figure": f"{claim['stem']}.png" if claim["figure"]["panels"] else "",
+        }
+        for claim in claims(entries)
+    ]
+    columns = ["claim", "source", "expected", "verdict", "evidence", "cases", "tightness", "figure"]
+    return pd.DataFrame(rows, columns=columns).astype({"tightness": float})
+
+
+def write_tables(folder: Path, entries: Sequence[Entry]) -> None:
+    def rows(key: str, columns: list[str]) -> pd.DataFrame:
+        return pd.DataFrame(
+            [{"claim": c["id"], **row} for c in claims(entries) for row in c[key]], columns=columns
+        )
+
+    write_csv(folder / "verdicts.csv", verdicts(entries), digits=4)
+    write_csv(folder / "cases.csv", rows("cases", _CASE_COLUMNS), digits=4)
+    if overview(entries):
+        audit = rows("mutants", ["claim", "mutant", "killed", "witness", "kind"])
+        write_csv(
+            folder / "audit.csv",
+            audit.assign(killed=audit["killed"].map({True: "true", False: "false"})),
+        )
+        write_csv(
+            folder / "constants.csv",
+            rows("slacks", ["claim", "kind", "place", "direction", "factor"]),
+        )
+        write_csv(folder / "tightness.csv", _tightness_numbers(entries), digits=4)
+
+
+def overview(entries: Sequence[Entry]) -> list[Entry]:
+    """The figure of every bound's tightness, if any bound was audited."""
+    if not _audited(entries):
+        return []
+    axes = Axes("The largest measured/bound after at least 20 updates", "tightness", "tightness")
+    title = "Problems built for the purpose come close to most bounds; real data does not"
+    figure = {"title": title, "lines": [], "panels": [asdict(axes)]}
+    says = "A square is missing where no run on real data counts towards the tightness."
+    return [{"id": "tightness", "stem": "tightness", "says": says, "figure": figure}]
+
+
+def _audited(entries: Sequence[Entry]) -> list[Entry]:
+    return [claim for claim in claims(entries) if claim["mutants"]]
+
+
+def _tightness_numbers(entries: Sequence[Entry]) -> pd.DataFrame:
+    rows = []
+    for claim in sorted(_audited(entries), key=lambda claim: -round(claim["tightness"], 3)):
+        real = [c["tightness"] for c in claim["cases"] if c["role"] == "real" and c["tightness"]]
+        for mark, x in (
+            ("worst problem found", claim["tightness"]),
+            ("real data", max(real, default=None)),
+        ):
+            rows.append(
+                {"panel": 0, "series": claim["id"], "mark": mark, "x": x, "check": Check.SEARCHED}
+            )
+    return pd.DataFrame(rows, columns=COLUMNS).astype({"x": float})

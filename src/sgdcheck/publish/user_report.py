@@ -1,0 +1,66 @@
+"""The files that a user gets for their data, bound or claim."""
+
+import base64
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from sgdcheck.core.numbers import write_csv
+from sgdcheck.core.storage import read_json, write_json, write_text
+from sgdcheck.datasets.prepared import Prepared
+from sgdcheck.evidence.observation import Observation
+from sgdcheck.publish import tables
+from sgdcheck.publish.advice import advice_tables, gains
+from sgdcheck.publish.markup import render
+
+_EXACT_DIGITS = 17
+
+
+def write_results(folder: Path, judged: Path, drawn: Path) -> list[tables.Entry]:
+    entries = [
+        read_json(path) | {"stem": f"figures/{path.stem}"} for path in sorted(judged.glob("*.json"))
+    ]
+    (folder / "figures").mkdir(parents=True)
+    for path in (*judged.glob("*.csv"), *drawn.glob("*.png")):
+        shutil.copyfile(path, folder / "figures" / path.name)
+    for path in judged.glob("*.py"):
+        shutil.copyfile(path, folder / "counterexample.py")
+    tables.write_tables(folder, entries)
+    write_json(folder / "claims.json", {"entries": entries})
+    return list(entries)
+
+
+def write_bound_summary(folder: Path, claim: tables.Entry) -> None:
+    write_text(folder / "summary.txt", render("outcome.txt", claim=claim))
+
+
+def write_data_report(
+    folder: Path,
+    entries: Sequence[tables.Entry],
+    data: Prepared,
+    advice: Sequence[Observation],
+    dataset: Mapping[str, Any],
+) -> None:
+    made = advice_tables(data, advice)
+    for name, table in made.items():
+        write_csv(
+            folder / f"{name}.csv", table, _EXACT_DIGITS if name in ("weights", "schedule") else 6
+        )
+    write_json(folder / "constants.json", data.constants())
+    pictures = {
+        path.stem: base64.b64encode(path.read_bytes()).decode()
+        for path in folder.glob("figures/*.png")
+    }
+    values = {
+        "name": Path(dataset["path"]).name,
+        "dataset": dataset,
+        "constants": data.constants(),
+        "claims": tables.claims(entries),
+        "by_id": {entry["id"]: entry for entry in entries},
+        "tables": made,
+        "gains": gains(data, made),
+        "budget": int(advice[0].symbols["t"][-1]) if advice else 0,
+    }
+    write_text(folder / "report.html", render("report.html", pictures=pictures, **values))
+    write_text(folder / "summary.txt", render("data.txt", **values))

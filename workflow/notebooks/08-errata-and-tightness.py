@@ -1,0 +1,74 @@
+# %% [markdown]
+r"""
+# 8. Errata and tightness
+
+A check is worth what it can reject. This chapter shows the statements that ours did reject, and then
+measures how small an error they would have caught in the rest.
+
+## What needs a repair
+
+Each fault has a short repair, and none affects either text's conclusions. We worked from conversions
+of both texts, so a slip may belong to the conversion. The gravest come first.
+[The errata page](../docs/errata.md) adds the figures, the symbols and some smaller slips.
+"""
+
+# %%
+import sgdcheck
+
+results = sgdcheck.Results()
+for claim in results.errata():
+    results.show_erratum(claim)
+
+# %% [markdown]
+r"""
+## How tight are the true bounds?
+
+*Tightness* is the largest ratio of measurement to bound. Most bounds are equations at the start, so the
+first updates do not count. A tightness near 1 means that the bound as a whole cannot be lowered. The gap
+to the real data is no flaw in a theorem: it is the price of covering every problem with those constants.
+"""
+
+# %%
+results.show("tightness")
+
+# %% [markdown]
+r"""
+## Would we notice a wrong constant?
+
+We damage each true bound mechanically: shrink a constant, drop a term, improve an exponent, loosen a
+hypothesis. Then we try to refute the *mutant* as we would any claim. A mutant that dies marks a part of
+the bound that is needed, and that the check can see.
+"""
+
+# %%
+audit = results.table("audit")
+results.show_table(audit.groupby("claim")["killed"].agg(mutants="size", killed="sum").reset_index())
+
+# %% [markdown]
+r"""
+A survivor is either a better theorem or a blind spot in our problems.
+[The method](../docs/method.md#what-survives) says which, where that is known. For Theorem 1, the table
+gives the smallest factor on each bracketed part that no case refutes. A factor of 1 is sharp.
+"""
+
+# %%
+constants = results.table("constants")
+results.show_table(constants[constants["claim"] == "sgd-constant-step"].drop(columns="claim"))
+
+# %% [markdown]
+r"""
+## Try it
+
+Ask for a constant instead of guessing it. How low can the floor of Theorem 1 go? The answer is what the
+cases tried need, and this one has a narrow peak that not every search finds: try another `seed`. Then put
+`C` somewhere else, or drop the condition.
+"""
+
+# %%
+question = sgdcheck.bound(
+    "sgd-constant-step",
+    "(1 - eta*mu)**t * eps0 + C*eta*sigma2/mu",
+    when="eta <= 1/(2*L)",
+    free="C",
+)
+sgdcheck.judge(question, scale="quick", seed=0)

@@ -1,0 +1,111 @@
+# %% [markdown]
+r"""
+# 9. Your own data and your own bound
+
+The same checks run on your problems and your conjectures. Everything here also works from the command
+line: see [own data](../docs/own-data.md) and [own claims](../docs/own-claims.md).
+
+## What are my constants?
+
+We make a table whose columns have very different units, as real tables do. Replace it with
+`pd.read_csv(...)`, or with arrays or a sparse matrix.
+"""
+
+# %%
+import numpy as np
+import pandas as pd
+
+import sgdcheck
+
+rng = np.random.default_rng(0)
+flats = pd.DataFrame(
+    {
+        "area": rng.normal(70, 20, 500),
+        "floor": rng.integers(0, 9, 500),
+        "built": rng.integers(1900, 2020, 500),
+    }
+)
+flats["rent"] = 12 * flats["area"] + 15 * flats["floor"] + rng.normal(0, 80, 500)
+
+options = {"target": "rent", "intercept": True}
+found = [sgdcheck.constants(flats, standardize=choice, **options) for choice in (False, True)]
+table = pd.DataFrame(found)[["L_max", "L_F", "mu", "sigma2", "eps0"]]
+table.insert(0, "features", ["as given", "standardised"])
+sgdcheck.Results.show_table(table.assign(**{"L/mu": table["L_max"] / table["mu"]}))
+
+# %% [markdown]
+r"""
+Theorem 1 needs about $L/\mu$ updates to make any progress in the slowest direction. The last column is
+why standardising comes before any choice of schedule.
+
+## Which schedule should I use?
+
+`sgdcheck.check_data(flats, out="flats", standardize=True, **options)` judges every theorem on this
+table, tunes and ranks the usual schedules, and writes a report. You can also race a few by hand.
+"""
+
+# %%
+import matplotlib.pyplot as plt
+
+problem, k = sgdcheck.problem(flats, standardize=True, **options), found[1]
+candidates = {
+    "constant": sgdcheck.sgd(0.1 / k["L_max"]),
+    "1/t": sgdcheck.sgd(lambda t: 1 / (k["L_max"] + k["mu"] * t)),
+    "1/t, reshuffled": sgdcheck.sgd(
+        lambda t: 1 / (k["L_max"] + k["mu"] * t), sgdcheck.Reshuffled()
+    ),
+}
+epochs = np.array([1, 2, 5, 10, 20, 50])
+for name, method in candidates.items():
+    records = sgdcheck.run(problem, method, k["n"] * epochs, record=["excess"], replicates=100)
+    plt.loglog(epochs, records["excess"].mean(axis=1), "o-", label=name)
+plt.gca().set(xlabel="epochs", ylabel="mean excess loss")
+plt.legend()
+plt.show()
+
+# %% [markdown]
+r"""
+## Is my bound true?
+
+A bound borrows the setting of a built-in claim: its method, its symbols and its families of hard
+problems. Folklore says that the step $c/(t+t_0)$ gives an error of order $1/t$. Does it, for every $c$?
+Try again with `when="c*mu >= 2"`.
+"""
+
+# %%
+folklore = sgdcheck.bound(
+    "sgd-constant-step",
+    "max(t0*eps0, 4*c**2*sigma2)/(t + t0)",
+    step="c/(t + t0)",
+    only_when="eta <= 1/(2*L)",
+)
+outcome = sgdcheck.judge(folklore, scale="quick")
+outcome
+
+# %% [markdown]
+r"""
+`outcome.script` holds a program that reproduces the counterexample with NumPy alone.
+
+## Is my method right?
+
+An update rule is one short function, which the engine compiles. This one clips each gradient to length
+1. Clipping only ever shortens an update, so does it keep the bound of Theorem 1?
+"""
+
+# %%
+import math
+
+
+def clipped_step(eta, draw, state):
+    return eta / max(1.0, math.sqrt(draw.gradient_norm2))
+
+
+theorem_1 = sgdcheck.Results()["sgd-constant-step"]["statements"][0]
+claim = sgdcheck.claim(
+    "Clipped SGD obeys the bound of Theorem 1.",
+    method=lambda eta: sgdcheck.method(clipped_step, eta),
+    parameters={"eta": sgdcheck.Range(1e-3, 1)},
+    bound=theorem_1["bound"],
+    when=theorem_1["when"],
+)
+sgdcheck.judge(claim, scale="quick")

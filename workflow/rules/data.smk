@@ -1,0 +1,33 @@
+rule data:
+    """Make a setting's problems and compute their constants."""
+    output:
+        f"{BASE}/data/{{unit}}.pkl",
+    log:
+        f"{BASE}/logs/data/{{unit}}.log",
+    cache: True
+    priority: 2
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        order=lambda wildcards: layout.data_order(wildcards.unit),
+    shell:
+        JOB
+
+
+rule read:
+    """Read a user's data set and compute its constants."""
+    output:
+        f"{BASE}/problems/{{name}}.pkl",
+    log:
+        f"{BASE}/logs/read/{{name}}.log",
+    cache: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        order=lambda wildcards: layout.read_order(wildcards.name),
+    shell:
+        JOB

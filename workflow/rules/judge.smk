@@ -1,0 +1,17 @@
+rule judge:
+    """Compute a chapter's verdicts, and the numbers behind its figures."""
+    input:
+        lambda wildcards: layout.runs(wildcards.group),
+        lambda wildcards: layout.searches(wildcards.group),
+    output:
+        directory(f"{VIEW}/judged/{{group}}"),
+    log:
+        f"{VIEW}/logs/judge/{{group}}.log",
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        order=lambda wildcards: layout.judge_order(wildcards.group),
+    shell:
+        JOB
