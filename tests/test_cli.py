@@ -1,0 +1,140 @@
+"""The commands, as a user types them."""
+
+import json
+import subprocess
+import sys
+from html.parser import HTMLParser
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import sgdcheck
+from sgdcheck.cli import main
+
+ODD_NAMES = ["=SUM(A1)", "<script>x</script>", "$\\frac{a$", "it's {b}"]
+QUICK = ["--scale", "quick"]
+
+
+@pytest.fixture(scope="module")
+def checked(tmp_path_factory):
+    """`sgdcheck data`, on a table and in folders with awkward names."""
+    folder = tmp_path_factory.mktemp("data") / "a 'b' {c} $HOME <d>"
+    folder.mkdir()
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.standard_normal((200, 4)) * [1, 10, 100, 1] + 3, columns=ODD_NAMES)
+    table["y"] = table.to_numpy() @ [1, 0.2, 0.03, -1] + 5 + 0.3 * rng.standard_normal(200)
+    table.to_csv(path := folder / "=t $(x) <i>{y}.csv", index=False)
+    out = folder / "out {x}"
+    command = ["data", str(path), "--intercept", "--standardize", "--out", str(out), *QUICK]
+    command += ["--step", "1/(L + mu*t)", "--budget", "4000"]
+    assert main(command) == 0
+    return table, out, command
+
+
+def test_data_verdicts(checked):
+    verdicts = pd.read_csv(checked[1] / "verdicts.csv", index_col="claim")
+    assert set(verdicts.loc[["sgd-constant-step", "sgd-piecewise"], "verdict"]) == {"holds"}
+    assert verdicts.loc["adagrad-stochastic", "verdict"] == "not-applicable"
+    assert all((checked[1] / name).exists() for name in verdicts["figure"].dropna())
+
+
+def test_the_advice_is_true(checked):
+    table, out, _ = checked
+    ranking, weights = pd.read_csv(out / "ranking.csv"), pd.read_csv(out / "weights.csv")
+    assert ranking["excess loss"].is_monotonic_increasing
+    assert {"your own", "prescribed piecewise", "AdaGrad-Norm"} <= set(ranking["candidate"])
+    A = np.column_stack([table[ODD_NAMES], np.ones(200)])
+    best = np.linalg.lstsq(A, table["y"])[0]
+    np.testing.assert_allclose(weights["minimiser"], best)
+    excess = np.mean((A @ (weights["winner"] - best)) ** 2) / 2
+    assert excess < 10 * ranking["excess loss"][0] < 0.01
+    assert set(pd.read_csv(out / "schedule.csv")["method"]) == {ranking["candidate"][0]}
+
+
+def test_odd_names_stay_text_and_the_report_stands_alone(checked):
+    tags, texts = [], []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
+    parser.handle_data = texts.append
+    parser.feed((checked[1] / "report.html").read_text())
+    assert set(ODD_NAMES) <= set(texts)
+    assert not {"script", "i", "link"} & {tag for tag, _ in tags}
+    assert all(own["src"].startswith("data:") for tag, own in tags if tag == "img")
+    assert pd.read_csv(checked[1] / "weights.csv")["feature"][0] == "'=SUM(A1)"
+
+
+def test_a_second_run_uses_the_cache_and_never_overwrites_an_edit(checked, capsys):
+    _, out, command = checked
+    assert main(command) == 0
+    assert "running" not in capsys.readouterr().err
+    original = (out / "stages.csv").read_bytes()
+    (out / "stages.csv").write_text("mine")
+    assert main(command) == 2
+    assert (out / "stages.csv").read_text() == "mine"
+    (out / "stages.csv").write_bytes(original)
+
+
+def test_hard_data_from_python(tmp_path, rng):
+    rows = rng.standard_normal((10, 15))
+    rows[0] = 0
+    labels = np.arange(10) % 2
+    verdicts = sgdcheck.check_data(rows, labels, out=tmp_path, loss="logistic", budget=300)
+    verdicts = verdicts.set_index("claim")["verdict"]
+    assert set(verdicts[["sgd-constant-step", "projected-sgd"]]) == {"not-applicable"}
+    assert "refuted" not in set(verdicts)
+    assert "separable" in (tmp_path / "summary.txt").read_text()
+
+
+def test_constants(tmp_path, capsys):
+    (path := tmp_path / "t.csv").write_text("a,y\n1,1\n2,0\n")
+    assert main(["constants", str(path), "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)
+    keys = ("n", "d", "L_max", "L_F", "mu", "sigma2", "F_star")
+    assert [*map(found.get, keys), *found["w_star"]] == pytest.approx(
+        [2, 1, 4, 2.5, 2.5, 0.64, 0.2, 0.2]
+    )
+
+
+def test_a_false_bound(tmp_path, capsys):
+    bound = "(1 - 2*eta*mu)**t * eps0 + eta*sigma2/mu"
+    command = ["bound", "--like", "sgd-constant-step", "--bound", bound, "--out", str(tmp_path)]
+    assert main([*command, *QUICK]) == 1
+    shown = capsys.readouterr()
+    assert bound in shown.out
+    assert "the strong convexity of F" in shown.out
+    assert "`two parabolas` is" in shown.out or "`rare curvature` is" in shown.out
+    assert "confirmed" in shown.err
+    assert pd.read_csv(tmp_path / "verdicts.csv")["verdict"].tolist() == ["refuted"]
+    assert (tmp_path / "figures" / "your-bound.png").exists()
+    subprocess.run([sys.executable, tmp_path / "counterexample.py"], check=True)
+
+    assert main([*command, *QUICK, "--when", "eta > 2/L"]) == 2
+    assert not (tmp_path / "counterexample.py").exists()
+
+
+def test_a_claim_file(root, tmp_path, capsys):
+    assert (
+        main(["claim", str(root / "examples/implicit_sgd.py"), "--out", str(tmp_path), *QUICK]) == 0
+    )
+    assert "no counterexample found" in capsys.readouterr().out
+
+
+def test_bad_input_exits_with_2(tmp_path, capsys):
+    (broken := tmp_path / "broken.py").write_text("import sgdcheck\nCLAIM = nothing\n")
+    out = ["--out", str(tmp_path / "out")]
+    for command, message in [
+        (["show", "sgd-constant"], "Did you mean sgd-constant-step"),
+        (["data", "absent.csv", *out], "no file"),
+        (["bound", "--like", "gd-fixed-step", "--bound", "mu", *out], "unknown symbol mu"),
+        (["claim", str(broken), *out], "broken.py, line 2: NameError"),
+    ]:
+        assert main(command) == 2
+        assert message in capsys.readouterr().err
+
+
+def test_list_and_show(capsys):
+    assert main(["list"]) == main(["show", "adagrad-bmax-printed"]) == 0
+    shown = capsys.readouterr().out
+    assert "*projected-sgd " in shown
+    assert "Expected verdict: refuted" in shown

@@ -1,0 +1,52 @@
+import json
+import shutil
+
+import pytest
+from PIL import Image, ImageDraw
+
+from sgdcheck.publish.notebook_comparison import differing_notebook
+
+
+@pytest.fixture
+def figures(built):
+    return shutil.copytree(built.site / "figures", built.folder / "figures")
+
+
+def test_verify_passes_on_what_the_pipeline_made(built, figures):
+    built.run("verify")
+    assert "matches" in next(built.folder.glob("results/*/*/logs/verify.log")).read_text()
+
+
+def test_verify_names_each_fault_and_changes_nothing(built, figures):
+    numbers = figures / "kaczmarz" / "two-hyperplanes.csv"
+    numbers.write_text(numbers.read_text().replace("0.984808", "0.985808", 1))
+    picture = Image.open(figures / "noise" / "robbins-monro.png")
+    ImageDraw.Draw(picture).line([200, 300, 230, 320], fill="black", width=2)
+    picture.save(figures / "noise" / "robbins-monro.png")
+    verdicts = figures / "verdicts.csv"
+    verdicts.write_text(verdicts.read_text().replace("holds,holds", "holds,refuted"))
+    output = built.run("verify", succeeds=False)
+    assert "two-hyperplanes.csv: line 2" in output
+    assert "robbins-monro.png: is not the picture of its numbers" in output
+    assert "verdicts.csv: differs" in output
+    assert "holds,refuted" in verdicts.read_text()
+
+
+def test_verify_misses_no_figure(built, figures):
+    (figures / "noise" / "robbins-monro.png").unlink()
+    assert "robbins-monro.png: missing" in built.run("verify", succeeds=False)
+
+
+def test_a_stale_notebook_is_noticed(root, tmp_path):
+    rebuilt = root / "notebooks" / "00-tour.ipynb"
+    assert differing_notebook(rebuilt, rebuilt, root / "figures") is None
+    for old, new in (("ten-minute", "long"), ("| holds | ", "| holds | 1"), ("iVBOR", "AAAAA")):
+        (stale := tmp_path / "stale.ipynb").write_text(rebuilt.read_text().replace(old, new, 1))
+        assert json.loads(stale.read_text()) != json.loads(rebuilt.read_text())
+        assert differing_notebook(stale, rebuilt, root / "figures")
+
+
+def test_an_error_in_a_notebook_fails_its_rule(built):
+    (built.folder / "workflow" / "notebooks" / "broken.py").write_text("# %%\n1 / 0\n")
+    target = built.site.parent.relative_to(built.folder) / "notebooks" / "broken.ipynb"
+    assert "ZeroDivisionError" in built.run(str(target), succeeds=False)
