@@ -1,0 +1,75 @@
+"""The thirteen workloads, as runs of the product's engine."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from sgdcheck.core.arrays import Array
+from sgdcheck.engine.run import Run
+from sgdcheck.methods.adagrad import adagrad_norm
+from sgdcheck.methods.kaczmarz import by_squared_norm, kaczmarz
+from sgdcheck.methods.sgd import sgd
+from sgdcheck.problems.linear import Linear
+from sgdcheck.problems.losses import LOGISTIC, SQUARED
+from sgdcheck.problems.problem import Problem
+
+REPLICATES, RECORDS, ENTRIES_IN_A_ROW = 256, 50, 50
+B0 = 10.0
+# Rows, columns, and the updates of one replicate.
+_SHAPES = {
+    "1000x10": (1000, 10, 50_000),
+    "2000x100": (2000, 100, 10_000),
+    "2000x1000": (2000, 1000, 2000),
+    "csr-20000x50000": (20_000, 50_000, 20_000),
+}
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    rule: str  # sgd, adagrad-norm or kaczmarz
+    model: Linear
+    target: Array  # the point to which distances are recorded
+    updates: int
+    replicates: int = REPLICATES
+
+    @property
+    def step(self) -> float:
+        return {"sgd": 0.1 / float(self.model.norms2.max()), "adagrad-norm": 0.1}.get(
+            self.rule, 1.0
+        )
+
+    @cached_property
+    def run(self) -> Run:
+        method = {
+            "sgd": sgd(self.step),
+            "adagrad-norm": adagrad_norm(self.step, B0),
+            "kaczmarz": kaczmarz(by_squared_norm(self.model.norms2)),
+        }[self.rule]
+        start = np.zeros(len(self.target))
+        problem = Problem(name=self.name, objective=self.model, start=start, minimiser=self.target)
+        times = np.arange(1, RECORDS + 1) * (self.updates // RECORDS)
+        return Run(problem, method, times, ("distance",), self.replicates)
+
+
+def workloads() -> Iterator[Workload]:
+    for shape, (n, d, updates) in _SHAPES.items():
+        rng = np.random.default_rng(d)
+        rows = _sparse_rows(n, d, rng) if shape.startswith("csr") else rng.standard_normal((n, d))
+        target = rng.standard_normal(d)
+        model = Linear(rows, rows @ target + rng.standard_normal(n), SQUARED)
+        for rule in ("sgd", "adagrad-norm", "kaczmarz"):
+            yield Workload(f"{rule} {shape}", rule, model, target, updates)
+        if d == 100:
+            classes = replace(model, targets=np.sign(model.targets), loss=LOGISTIC)
+            yield Workload(f"logistic-sgd {shape}", "sgd", classes, target, updates)
+
+
+def _sparse_rows(n: int, d: int, rng: np.random.Generator) -> csr_array:
+    columns = np.sort([rng.choice(d, ENTRIES_IN_A_ROW, replace=False) for _ in range(n)])
+    starts = np.arange(n + 1, dtype=np.int32) * ENTRIES_IN_A_ROW
+    entries = rng.standard_normal(columns.size)
+    return csr_array((entries, columns.ravel().astype(np.int32), starts), shape=(n, d))
