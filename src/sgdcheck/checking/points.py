@@ -145,12 +145,11 @@ class Points:
         return symbols
 
     def _comparisons(self) -> tuple[Array, Array]:
-        refuted = self.violated
-        for point in np.flatnonzero(refuted):
-            bound = self.bound.copy()
-            bound[point] = formula(self.statement.bound).precisely(self.observation.at(point))
-            refuted[point] = self._wrong(self.measured, bound)[point]
-        within = ~self._wrong(self.measured, self.bound) | (self.violated & ~refuted)
+        violated, precise = self.violated, self.bound.copy()
+        for point in np.flatnonzero(violated):
+            precise[point] = formula(self.statement.bound).precisely(self.observation.at(point))
+        refuted = violated & self._wrong(self.measured, precise)
+        within = ~self._wrong(self.measured, self.bound) | (violated & ~refuted)
         return refuted, within
 
     def _tests(self, alpha: float) -> tuple[Array, Array]:

@@ -3,7 +3,6 @@
 import ast
 import inspect
 import pprint
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -104,4 +103,4 @@ def _precise(value: Any) -> Any:
         return mpmath.mpf(value)
     if isinstance(value, list | tuple):
         return [_precise(item) for item in value]
-    return {k: _precise(v) for k, v in value.items()} if isinstance(value, Mapping) else value
+    return value

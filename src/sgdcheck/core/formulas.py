@@ -90,18 +90,18 @@ class Formula:
 
     @cached_property
     def _numeric(self) -> Callable[..., Any]:
-        return self._function(np)
+        return self._function("numpy")
 
     @cached_property
     def _precise(self) -> Callable[..., Any]:
-        return self._function(mpmath)
+        return self._function("mpmath")
 
-    def _function(self, library: object) -> Callable[..., Any]:
+    def _function(self, library: str) -> Callable[..., Any]:
         # Plain argument names, so that a symbol called `log` or `e` cannot shadow the library's.
         arguments = [sympy.Symbol(f"x{k}") for k in range(len(self.names))]
         expression = _build(self.tree, dict(zip(self.names, arguments, strict=True)))
         function: Callable[..., Any] = sympy.lambdify(
-            arguments, expression, "numpy" if library is np else "mpmath", docstring_limit=0
+            arguments, expression, library, docstring_limit=0
         )
         return function
 

@@ -175,11 +175,6 @@ class EveryPath(Sampler):
     def corrections(self, n: int) -> Array:
         return self.sampler.corrections(n)
 
-    def path_probabilities(self, n: int, updates: int) -> Array:
-        _, chances = self.sampler.outcomes(n)
-        paths = _digits(range(len(chances) ** updates), len(chances), np.arange(updates))
-        return np.asarray(chances[paths].prod(axis=1))
-
 
 @dataclass(frozen=True)
 class EveryOrder(Sampler):

@@ -38,8 +38,9 @@ def launch(config: Config, folder: Path, cores: str, show: Callable[[str], None]
             while not finished:
                 finished = process.poll() is not None
                 for kind, message in map(json.loads, lines.readlines()):
-                    errors += [_ERRORS[kind](message)] if kind in _ERRORS else []
-                    if kind not in _ERRORS:
+                    if kind in _ERRORS:
+                        errors.append(_ERRORS[kind](message))
+                    else:
                         show(message)
                 time.sleep(0 if finished else 0.05)
     if process.returncode:

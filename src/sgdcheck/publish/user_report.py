@@ -42,12 +42,12 @@ def write_data_report(
     advice: Sequence[Observation],
     dataset: Mapping[str, Any],
 ) -> None:
-    made = advice_tables(data, advice)
+    made, constants = advice_tables(data, advice), data.constants()
     for name, table in made.items():
         write_csv(
             folder / f"{name}.csv", table, _EXACT_DIGITS if name in ("weights", "schedule") else 6
         )
-    write_json(folder / "constants.json", data.constants())
+    write_json(folder / "constants.json", constants)
     pictures = {
         path.stem: base64.b64encode(path.read_bytes()).decode()
         for path in folder.glob("figures/*.png")
@@ -55,7 +55,7 @@ def write_data_report(
     values = {
         "name": Path(dataset["path"]).name,
         "dataset": dataset,
-        "constants": data.constants(),
+        "constants": constants,
         "claims": tables.claims(entries),
         "by_id": {entry["id"]: entry for entry in entries},
         "tables": made,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -25,7 +26,7 @@ from sgdcheck.evidence.observation import LONGEST_EXACT_HORIZON, Observation, cu
 from sgdcheck.methods.adagrad import adagrad_norm
 from sgdcheck.methods.method import Method
 from sgdcheck.methods.prescriptions import staged_schedule, stages_for, tuned_budget, tuned_step
-from sgdcheck.methods.samplers import Reshuffled, Uniform, by_smoothness
+from sgdcheck.methods.samplers import Reshuffled, Sampler, Uniform, by_smoothness
 from sgdcheck.methods.schedules import Decay, Piecewise, constant, halving, stages
 from sgdcheck.methods.sgd import sgd
 from sgdcheck.problems.problem import Fact, Problem
@@ -212,34 +213,32 @@ def _prescriptions(problem: Problem, context: Context) -> Iterator[Observation]:
     (L, mu, sigma2), eps = errors.constants_of(problem), context.eps * problem.eps0
     staged = staged_schedule(stages_for(context.eps), problem.eps0, L, mu, sigma2)
     weighted = errors.importance_constants(problem)
+    limit = tuned_budget(eps, problem.eps0, L, mu, sigma2)
     promises = {
-        "Corollary 1.1": (
-            constant(tuned_step(eps, L, mu, sigma2)),
-            tuned_budget(eps, problem.eps0, L, mu, sigma2),
-        ),
-        "Proposition 1.1": (staged, sum(staged.lengths)),
+        "Corollary 1.1": (constant(tuned_step(eps, L, mu, sigma2)), limit, Uniform()),
+        "Proposition 1.1": (staged, sum(staged.lengths), Uniform()),
         "Corollary 1.1 with importance sampling": (
             constant(tuned_step(eps, *weighted)),
             tuned_budget(eps, problem.eps0, *weighted),
+            by_smoothness(linear_part(problem).smoothness),
         ),
     }
-    for name, (schedule, budget) in promises.items():
-        sampler = (
-            by_smoothness(linear_part(problem).smoothness) if "importance" in name else Uniform()
-        )
+
+    @cache
+    def moments(sampler: Sampler) -> Moments:
+        return Moments(quadratics(problem, sampler))
+
+    for name, (schedule, budget, sampler) in promises.items():
         arrival = np.nan
         if has_exact_moments(problem, sampler) and budget <= LONGEST_EXACT_HORIZON:
-            arrival = Moments(quadratics(problem, sampler)).hitting_time(
-                schedule, eps, 2 * budget + 2
-            )
+            arrival = moments(sampler).hitting_time(schedule, eps, 2 * budget + 2)
         yield single(
             "promise", float(budget), {"step": schedule.steps[0], "arrival": arrival}, name
         )
-    limit = promises["Corollary 1.1"][1]
     if has_exact_moments(problem, Uniform()) and limit <= LONGEST_EXACT_HORIZON:
-        moments = Moments(quadratics(problem, Uniform()))
-        fastest = errors.fastest_constant(moments, problem, eps, limit)
-        found = {"step": fastest.steps[0], "arrival": moments.hitting_time(fastest, eps, limit)}
+        plain = moments(Uniform())
+        fastest = errors.fastest_constant(plain, problem, eps, limit)
+        found = {"step": fastest.steps[0], "arrival": plain.hitting_time(fastest, eps, limit)}
         yield single("promise", np.nan, found, "none: the fastest constant step")
     yield curve("stages", np.array(staged.lengths, dtype=float), np.array(staged.steps))
 

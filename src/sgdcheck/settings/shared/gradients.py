@@ -115,18 +115,18 @@ def gradient_plan(
             if (values := read(results["run"], quantity, times)) is None:
                 continue
             is_least = quantity == "least-gradient"
+            ranked = np.sort(values, axis=1) if is_exact or is_enumerated else None
             for delta in deltas or (0.0,):
-                quantile = np.sort(values, axis=1)[:, replicates - 1 - int(delta * replicates)]
+                rank = replicates - 1 - int(delta * replicates)
                 yield Observation(
                     quantity,
-                    quantile if is_exact or is_enumerated else values,
+                    values if ranked is None else ranked[:, rank],
                     {**symbols, "T": times, **({"delta": delta} if deltas else {})},
                     case.get("series", ""),
                     updates=times,
                     cap=problem.start_gradient if is_least else inf,
                     floor=_FLOOR * problem.start_gradient,
                     overestimate=is_least and read is _recorded,
-                    unstable=case.get("unstable", False),
                 )
 
     return Plan(observe, {"run": run}, _replayer(problem, method))
