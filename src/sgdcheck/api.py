@@ -20,6 +20,7 @@ from sgdcheck.core.arrays import Part
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.numbers import read_numbers
 from sgdcheck.core.options import Conjecture, Preparation, validated
+from sgdcheck.core.scales import Scale
 from sgdcheck.core.seeds import derive
 from sgdcheck.core.storage import read_json
 from sgdcheck.datasets.arrays import in_memory, stored
@@ -161,7 +162,7 @@ def judge(
     claim: str | Claim | tuple[Claim, Context],
     *,
     seed: int = 0,
-    scale: Literal["quick", "default", "thorough"] = "default",
+    scale: Scale = "default",
 ) -> Outcome:
     """Runs, searches and judges in this process: a built-in claim's id, a `claim` or a `bound`."""
     own = built_in(claim) if isinstance(claim, str) else claim

@@ -15,6 +15,7 @@ from pydantic import BaseModel
 
 from sgdcheck.core.errors import CheckFailedError, InputError, WorkflowError
 from sgdcheck.core.options import Conjecture, Source, Trial, validated
+from sgdcheck.core.scales import SCALES
 from sgdcheck.core.storage import read_json
 from sgdcheck.pipeline import catalogue, commands
 
@@ -177,7 +178,7 @@ def _parser() -> argparse.ArgumentParser:
         if runs:
             own.add_argument(
                 "--scale",
-                choices=("quick", "default", "thorough"),
+                choices=SCALES,
                 default="default",
                 help="how much evidence to gather",
             )

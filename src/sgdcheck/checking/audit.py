@@ -102,7 +102,7 @@ def _factors(site: Site, sign: int, tightness: float) -> Iterator[float]:
 
 def _killer(search: Search, own: Pool, mutant: Statement) -> Measured | None:
     for points, owners in own.points(mutant):
-        if (violated := points.violated & points.resolved).any():
+        if (violated := points.clearly_violated).any():
             return own.cases[int(owners[violated][0])]
     return next(iter(search.counterexamples(mutant)), None) or _sampled_killer(own.cases, mutant)
 
@@ -142,7 +142,7 @@ def _slack(site: Site, sign: int, search: Search, own: Pool) -> Slack:
             for p in compared
             if factor == 0 and p.applicable.any()
         )
-        is_violated = any((p.violated & p.resolved).any() for p in compared)
+        is_violated = any(p.clearly_violated.any() for p in compared)
         return is_defined and not is_violated and not _sampled_killer(own.cases, mutant)
 
     killed, alive = 0.0, 0.0 if sign > 0 and survives(0.0) else 1.0

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
+from sgdcheck.checking.erratum import Erratum
 from sgdcheck.checking.figure import Figure
 from sgdcheck.checking.setting import Setting
 from sgdcheck.core.formulas import RELATION_LATEX, Condition, conditions, formula
@@ -19,16 +20,6 @@ class Verdict(StrEnum):
     NOT_REFUTED = "not-refuted"
     VACUOUS = "vacuous"
     NOT_APPLICABLE = "not-applicable"
-
-
-class Fault(StrEnum):
-    """Kinds of erratum, gravest first."""
-
-    FALSE = "false"
-    GAP = "gap in a proof"
-    MISSING_HYPOTHESIS = "missing hypothesis"
-    INFORMAL = "informal wording"
-    TYPO = "typo"
 
 
 @dataclass(frozen=True)
@@ -52,6 +43,11 @@ class Statement:
     def conditions(self) -> tuple[Condition, ...]:
         return conditions(*self.when)
 
+    @property
+    def names(self) -> set[str]:
+        """The symbols of the bound and of its conditions."""
+        return set(formula(self.bound).names).union(*(c.names for c in self.conditions))
+
     def latex(self, setting: Setting) -> str:
         left = formula(self.left).latex if self.left else setting.quantities[self.quantity].latex
         bound = self.bound
@@ -74,14 +70,6 @@ class Statement:
         elif self.failure:
             parts.append(f"with probability ${formula(f'1 - ({self.failure})').latex}$")
         return ", ".join(parts)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Erratum:
-    fault: Fault
-    printed: str  # what the text says, in our words
-    correction: str
-    corrected_by: str | None = None  # the id of the claim that checks the correction
 
 
 @dataclass(frozen=True, kw_only=True)

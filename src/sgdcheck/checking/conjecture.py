@@ -90,4 +90,4 @@ def require_symbols(
             formula(statement.bound).names, [*symbols, *filter(None, [free])], statement.bound
         )
         for condition in conditions(*statement.when):
-            require_known([*condition.left.names, *condition.right.names], symbols, condition.text)
+            require_known(condition.names, symbols, condition.text)

@@ -14,10 +14,7 @@ from sgdcheck.core.arrays import Array, Real
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.formulas import conditions, formula, margin
 from sgdcheck.evidence import statistics
-from sgdcheck.evidence.observation import Evidence, Observation
-
-# Tightness counts only points after this many updates: every bound is tight at the start.
-WARM_UP = 20
+from sgdcheck.evidence.observation import WARM_UP, Evidence, Observation
 
 
 class Status(IntEnum):
@@ -52,7 +49,7 @@ class Points:
         """How far each point is from meeting the hypotheses: at most 0 where it does."""
         excess = np.full(len(self.observation), 1.0 if self.missing_facts else -1.0)
         for condition in self.statement.conditions if len(excess) else ():
-            symbols = self._symbols_for([*condition.left.names, *condition.right.names])
+            symbols = self._symbols_for(condition.names)
             excess = np.maximum(excess, condition.excess(symbols))
         return excess
 
@@ -107,6 +104,10 @@ class Points:
         above_floor = np.abs(self.measured) + np.abs(self.bound) > 1e3 * self.observation.floor
         is_number = np.isfinite(self.measured) & ~np.isnan(self.bound)
         return np.asarray(self.applicable & above_floor & is_number)
+
+    @property
+    def clearly_violated(self) -> Array:
+        return np.asarray(self.violated & self.resolved)
 
     def in_regime(self, regime: tuple[str, ...]) -> Array:
         observation = self.observation

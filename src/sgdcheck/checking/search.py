@@ -196,7 +196,7 @@ class Search:
 def first_violation(statement: Statement, case: Measured) -> float:
     """After how many updates the case first violates the statement; infinity if it never does."""
     compared: Sequence[Points] = compare(statement, case)
-    times = [p.observation.column(p.observation.updates)[p.violated & p.resolved] for p in compared]
+    times = [p.observation.column(p.observation.updates)[p.clearly_violated] for p in compared]
     first = min((float(t.min()) for t in times if t.size), default=np.inf)
     # A statement between two formulas takes no updates to check.
     return 1.0 if statement.left and first < np.inf else first
@@ -215,7 +215,7 @@ def _by_early_violation(points: Points) -> Array:
     updates = points.observation.column(points.observation.updates)
     # A quick violation is one that a reader can follow, so time outweighs the margin.
     score = (1 + points.margins / 10) / (1 + np.log1p(updates))
-    return np.where(points.violated & points.resolved, score, np.nan)
+    return np.where(points.clearly_violated, score, np.nan)
 
 
 def _objective(points: Points, score: Score) -> Array:

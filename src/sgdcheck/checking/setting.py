@@ -12,6 +12,7 @@ from sgdcheck.checking.family import Family, Range
 from sgdcheck.core.arrays import Real
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.grammar import names, parse
+from sgdcheck.core.scales import SCALES
 from sgdcheck.core.seeds import generator
 from sgdcheck.engine.run import Records, Run
 from sgdcheck.evidence.observation import Observation
@@ -20,7 +21,6 @@ from sgdcheck.methods.schedules import Schedule, Written, constant
 from sgdcheck.problems.problem import Problem
 
 T = TypeVar("T")
-SCALES = ("quick", "default", "thorough")
 # Parameters that a user's step may use. The search varies them; other cases take these values.
 STEP_PARAMETERS = {"c": 1.0, "t0": 10.0}
 STEP_RANGES = {"c": Range(1e-2, 1e3), "t0": Range(1, 1e4)}
@@ -69,6 +69,10 @@ class Context:
             if self.budget
             else wanted
         )
+
+    def with_own(self, quantities: tuple[str, ...]) -> tuple[str, ...]:
+        """These quantities, and the user's if it is another."""
+        return tuple(dict.fromkeys((*quantities, *filter(None, [self.quantity]))))
 
     def on(self, problem: Problem) -> "Context":
         """With the budget for a user's problem settled."""

@@ -88,11 +88,8 @@ def _statement(claim: Claim, statement: Statement) -> dict[str, Any]:
 
 
 def _used(claim: Claim) -> set[str]:
-    formulas = [
-        formula(text) for s in claim.statements for text in (s.bound, s.left, s.failure) if text
-    ]
-    formulas += [side for s in claim.statements for c in s.conditions for side in (c.left, c.right)]
-    return {name for written in formulas for name in written.names}
+    others = (formula(text).names for s in claim.statements for text in (s.left, s.failure) if text)
+    return {name for s in claim.statements for name in s.names}.union(*others)
 
 
 def _case(claim: Claim, case: CaseJudgement) -> dict[str, Any]:

@@ -14,13 +14,13 @@ import pandas as pd
 from sgdcheck.checking.claim import Claim, Exhibit, Statement, Verdict
 from sgdcheck.checking.figure import Counterexample, Curves, Image, Margins, Panel, Plane, Table
 from sgdcheck.checking.judge import CaseJudgement, Judgement
-from sgdcheck.checking.points import WARM_UP, Points
+from sgdcheck.checking.points import Points
 from sgdcheck.checking.setting import Role
 from sgdcheck.checking.solve import Measured
 from sgdcheck.core.arrays import Array, Real
 from sgdcheck.core.formulas import conditions, formula
 from sgdcheck.core.numbers import COLUMNS, Axes, Check, Mark
-from sgdcheck.evidence.observation import Observation
+from sgdcheck.evidence.observation import WARM_UP, Observation
 
 _BAND = (0.1, 0.9)
 _MOST_POINTS = 70

@@ -41,7 +41,7 @@ assert not measured {relation} bound
 
 def confirmed_violation(points: Points, plan: Plan) -> bool:
     """Whether the first violation is still one when both sides are recomputed to 50 digits."""
-    violations = np.flatnonzero(points.violated & points.resolved)
+    violations = np.flatnonzero(points.clearly_violated)
     if not violations.size:
         return False
     point, observation = violations[0], points.observation
@@ -63,11 +63,6 @@ def precise_value(replay: Replay) -> float:
 
 def script(title: str, points: Points, point: int, replay: Replay) -> str:
     statement, symbols = points.statement, points.observation.at(point)
-    sides = [
-        formula(statement.bound),
-        *(s for c in statement.conditions for s in (c.left, c.right)),
-    ]
-    used = {name for side in sides for name in side.names}
     functions = [value for value in replay.arguments.values() if inspect.isfunction(value)]
     hypotheses = [
         f"np.isclose({ast.unparse(c.left.tree)}, {ast.unparse(c.right.tree)})"
@@ -79,7 +74,7 @@ def script(title: str, points: Points, point: int, replay: Replay) -> str:
         title=title.replace("\\", "/").replace('"', "'"),
         definitions="\n\n\n".join(definitions(replay.function, *functions)),
         call=f"{replay.function.__name__}(\n{_arguments(replay)})",
-        symbols="\n".join(f"{name} = {symbols[name]!r}" for name in sorted(used)),
+        symbols="\n".join(f"{name} = {symbols[name]!r}" for name in sorted(statement.names)),
         bound=ast.unparse(formula(statement.bound).tree),
         hypotheses="".join(f'assert {h}, "a hypothesis is not met"\n' for h in hypotheses),
         quantity=statement.quantity,

@@ -143,6 +143,10 @@ class Condition:
         return f"{self.left.text} {self.relation} {self.right.text}"
 
     @property
+    def names(self) -> list[str]:
+        return [*self.left.names, *self.right.names]
+
+    @property
     def latex(self) -> str:
         return f"{self.left.latex} {RELATION_LATEX[self.relation]} {self.right.latex}"
 

@@ -24,6 +24,10 @@ _SOLVER_TOLERANCE = 1e-6
 # Rounding grows with the number of updates. Past this horizon it could reach a part in a thousand,
 # and no result is called exact.
 LONGEST_EXACT_HORIZON = 10**11
+# A squared quantity of a run is rounding below this share of its start.
+ITERATE_FLOOR = 1e-18
+# Tightness counts only points after this many updates: every bound is tight at the start.
+WARM_UP = 20
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,6 +27,10 @@ class Piecewise:
         """The times from which each step but the first is used."""
         return np.cumsum(self.lengths[: len(self.steps) - 1], dtype=np.int64)
 
+    def capped(self, longest: int) -> "Piecewise":
+        """The same steps for a run of at most `longest` updates, with lengths that fit an int64."""
+        return Piecewise(self.steps, tuple(min(length, longest) for length in self.lengths))
+
     def __call__(self, t: Array) -> Array:
         return np.array(self.steps, dtype=float)[np.searchsorted(self.changes, t, side="right")]
 

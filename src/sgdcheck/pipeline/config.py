@@ -6,12 +6,13 @@ from typing import Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from sgdcheck.core.options import Conjecture, Dataset, Strict
+from sgdcheck.core.scales import Scale
 from sgdcheck.pipeline import catalogue
 
 
 class Config(Strict):
     seed: int = Field(0, ge=0)
-    scale: Literal["quick", "default", "thorough"] = "default"
+    scale: Scale = "default"
     claims: tuple[str, ...] = ("all",)
     datasets: tuple[Dataset, ...] = ()
     conjecture: Conjecture | None = None

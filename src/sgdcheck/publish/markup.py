@@ -10,6 +10,8 @@ from typing import Any
 import jinja2
 import pandas as pd
 
+from sgdcheck.evidence.observation import WARM_UP
+
 _TEMPLATES = Path(__file__).parent / "templates"
 
 
@@ -81,6 +83,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    environment.globals["WARM_UP"] = WARM_UP
     environment.filters.update(
         {
             f.__name__: f

@@ -6,17 +6,16 @@ from typing import Any
 
 import pandas as pd
 
+from sgdcheck.checking.erratum import Fault
 from sgdcheck.core.storage import write_text
 from sgdcheck.publish import tables
 from sgdcheck.publish.markup import render, texts
-
-_GRAVEST_FIRST = ("false", "gap in a proof", "missing hypothesis", "informal wording", "typo")
 
 
 def errata(entries: list[tables.Entry]) -> list[tables.Entry]:
     faulty = [claim for claim in tables.claims(entries) if claim["erratum"]]
     return sorted(
-        faulty, key=lambda c: (_GRAVEST_FIRST.index(c["erratum"]["fault"]), c["chapter"] != "steps")
+        faulty, key=lambda c: (list(Fault).index(c["erratum"]["fault"]), c["chapter"] != "steps")
     )
 
 

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from sgdcheck.core.numbers import COLUMNS, Axes, Check, write_csv
+from sgdcheck.evidence.observation import WARM_UP
 
 # A claim or an exhibit as `checking.summary` describes it, with the `stem` of its files.
 Entry: TypeAlias = Mapping[str, Any]
@@ -68,7 +69,9 @@ def overview(entries: Sequence[Entry]) -> list[Entry]:
     """The figure of every bound's tightness, if any bound was audited."""
     if not _audited(entries):
         return []
-    axes = Axes("The largest measured/bound after at least 20 updates", "tightness", "tightness")
+    axes = Axes(
+        f"The largest measured/bound after at least {WARM_UP} updates", "tightness", "tightness"
+    )
     title = "Problems built for the purpose come close to most bounds; real data does not"
     figure = {"title": title, "lines": [], "panels": [asdict(axes)]}
     says = "A square is missing where no run on real data counts towards the tightness."

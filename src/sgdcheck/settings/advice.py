@@ -27,7 +27,7 @@ from sgdcheck.methods.adagrad import adagrad_norm
 from sgdcheck.methods.method import Method
 from sgdcheck.methods.prescriptions import staged_schedule, stages_for, tuned_budget, tuned_step
 from sgdcheck.methods.samplers import Reshuffled, Sampler, Uniform, by_smoothness
-from sgdcheck.methods.schedules import Decay, Piecewise, constant, halving, stages
+from sgdcheck.methods.schedules import Decay, constant, halving, stages
 from sgdcheck.methods.sgd import sgd
 from sgdcheck.problems.problem import Fact, Problem
 from sgdcheck.problems.regression import linear_part
@@ -77,15 +77,12 @@ def _prescribed(problem: Problem, context: Context) -> dict[str, Candidate]:
     )
     step, T = tuned_step(eps, *constants), tuned_budget(eps, problem.eps0, *constants)
     staged = staged_schedule(stages_for(context.eps), problem.eps0, *constants)
-    within_budget = Piecewise(
-        staged.steps, tuple(min(length, context.budget) for length in staged.lengths)
-    )
     return {
         "prescribed constant": Candidate(
             sgd(step, sampler), f"{step:.3g}", f"Corollary 1.1, after {T:.3g} updates"
         ),
         "prescribed piecewise": Candidate(
-            sgd(within_budget, sampler),
+            sgd(staged.capped(context.budget), sampler),
             f"{staged.steps[0]:.3g} down to {staged.steps[-1]:.3g} in {len(staged.steps)} stages",
             f"Proposition 1.1, after {sum(staged.lengths):.3g} updates",
         ),

@@ -17,12 +17,12 @@ from sgdcheck.checking.setting import (
 )
 from sgdcheck.core.arrays import log_times
 from sgdcheck.engine.run import Run
-from sgdcheck.evidence.observation import Observation
+from sgdcheck.evidence.observation import ITERATE_FLOOR, Observation
 from sgdcheck.methods.adagrad import adagrad_norm
 from sgdcheck.methods.method import Method
 from sgdcheck.methods.prescriptions import staged_schedule, stages_for, tuned_budget, tuned_step
 from sgdcheck.methods.samplers import FullBatch, Uniform
-from sgdcheck.methods.schedules import Piecewise, constant
+from sgdcheck.methods.schedules import constant
 from sgdcheck.methods.sgd import gradient_descent, sgd
 from sgdcheck.problems.problem import Problem
 from sgdcheck.problems.regression import noise_at_start
@@ -56,7 +56,7 @@ def _schedules(case: Case, context: Context) -> Plan:
     staged = staged_schedule(stages_for(context.eps), problem.eps0, *constants)
     schedules = {
         "constant": constant(tuned_step(eps, *constants)),
-        "piecewise": Piecewise(staged.steps, tuple(min(length, last) for length in staged.lengths)),
+        "piecewise": staged.capped(last),
     }
     symbols = {"eps": eps, "eps0": problem.eps0}
     legs = [
@@ -118,7 +118,7 @@ def _noisy_methods(problem: Problem, context: Context) -> Plan:
             )
             symbols = {"T": T, "B": B, "sigma": noise / np.sqrt(B), "middle": grid[-1][0]}
             yield Observation(
-                "gradient", np.where(share > 1e6, np.inf, share), symbols, name, floor=1e-18
+                "gradient", np.where(share > 1e6, np.inf, share), symbols, name, floor=ITERATE_FLOOR
             )
 
     return Plan(observe, runs)

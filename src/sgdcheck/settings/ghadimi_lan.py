@@ -27,6 +27,7 @@ from sgdcheck.problems.knots import bump, knotted
 from sgdcheck.problems.landscapes import with_noise
 from sgdcheck.problems.problem import Fact, Problem
 from sgdcheck.settings.shared import gradients, suites
+from sgdcheck.settings.shared.enumerating import LONGEST_ENUMERATION
 from sgdcheck.settings.shared.noisy_suite import NOISY_HUBER, deltas, noisy_suite
 
 
@@ -91,7 +92,7 @@ SETTING = Setting(
     plan=plan,
     adopt=adopt,
     families=(
-        *families((NOISY_HUBER,), last=Range(1, gradients.LONGEST_ENUMERATION, integer=True)),
+        *families((NOISY_HUBER,), last=Range(1, LONGEST_ENUMERATION, integer=True)),
         Family("bump", gradients.BUMP, _bump),
     ),
     further_families=families((gradients.HILLTOP,), last=Range(1, 100, integer=True)),

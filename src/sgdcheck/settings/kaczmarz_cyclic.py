@@ -17,7 +17,7 @@ from sgdcheck.checking.setting import (
 )
 from sgdcheck.core.arrays import log_times, squared_norms
 from sgdcheck.engine.run import Run
-from sgdcheck.evidence.observation import Observation
+from sgdcheck.evidence.observation import ITERATE_FLOOR, Observation
 from sgdcheck.methods.kaczmarz import by_squared_norm, kaczmarz
 from sgdcheck.methods.samplers import Cyclic
 from sgdcheck.methods.sgd import sgd
@@ -28,7 +28,6 @@ from sgdcheck.settings.shared import errors, suites
 from sgdcheck.settings.shared.linear_systems import consistent_suite
 
 _SWEEPS, _COMPARED = 1000, 300
-_FLOOR = 1e-18
 
 
 def cases(context: Context) -> Iterator[Case]:
@@ -57,7 +56,7 @@ def _cyclic(problem: Problem, relaxation: float) -> Plan:
         distance = results["run"]["distance"][:, 0]
         symbols = {"t": times[1:], "n": problem.n, "before": distance[:-1], "eps0": problem.eps0}
         yield Observation(
-            "distance", distance[1:], symbols, updates=times[1:], floor=_FLOOR * problem.eps0
+            "distance", distance[1:], symbols, updates=times[1:], floor=ITERATE_FLOOR * problem.eps0
         )
 
     return Plan(observe, {"run": Run(problem, kaczmarz(Cyclic(), relaxation), times)})
@@ -81,7 +80,7 @@ def _beside_sgd(problem: Problem, relaxation: float) -> Plan:
 
     def observe(results: Results) -> Iterator[Observation]:
         gap = squared_norms(results["Kaczmarz"]["iterate"] - results["SGD"]["iterate"])[:, 0]
-        floor = _FLOOR * problem.eps0
+        floor = ITERATE_FLOOR * problem.eps0
         yield Observation("gap", gap, {"t": times}, updates=times, floor=floor)
         for name in runs:
             yield Observation(

@@ -7,15 +7,13 @@ import numpy as np
 from sgdcheck.checking.setting import Case, Context, Plan, Quantity, Results, Role, Setting
 from sgdcheck.core.arrays import log_times
 from sgdcheck.engine.run import Run
-from sgdcheck.evidence.observation import Observation, single
+from sgdcheck.evidence.observation import ITERATE_FLOOR, Observation, single
 from sgdcheck.methods.line_search import line_search
 from sgdcheck.methods.prescriptions import harmonic_schedule
 from sgdcheck.methods.sgd import sgd
 from sgdcheck.problems.losses import SQUARED
 from sgdcheck.problems.regression import regression
 from sgdcheck.settings.shared import errors, suites
-
-_FLOOR = 1e-18
 
 
 def cases(context: Context) -> Iterator[Case]:
@@ -38,7 +36,7 @@ def plan(case: Case, context: Context) -> Plan:
     }
 
     def observe(results: Results) -> Iterator[Observation]:
-        floor = _FLOOR * problem.eps0
+        floor = ITERATE_FLOOR * problem.eps0
         for name in methods:
             yield Observation(
                 "distance", results[name]["distance"], {"t": times}, name, floor=floor

@@ -8,7 +8,7 @@ import numpy as np
 from sgdcheck.checking.setting import Case, Context, Plan, Quantity, Results, Role, Setting
 from sgdcheck.core.arrays import Array
 from sgdcheck.engine.run import Run
-from sgdcheck.evidence.observation import Observation
+from sgdcheck.evidence.observation import ITERATE_FLOOR, Observation
 from sgdcheck.methods.adagrad import adagrad_norm
 from sgdcheck.methods.coordinatewise import coordinate_adagrad
 from sgdcheck.methods.samplers import FullBatch, Uniform
@@ -23,7 +23,6 @@ _DESIGNS = {
 }
 # The fewest with which a unanimous vote confirms a median at each of a case's points.
 _JUDGED_REPLICATES = 22
-_FLOOR = 1e-18
 
 
 def cases(context: Context) -> Iterator[Case]:
@@ -73,11 +72,11 @@ def plan(case: Case, context: Context) -> Plan:
                 values[:, 0],
                 {"b0": b0, "t": np.array(times)},
                 name,
-                floor=_FLOOR,
+                floor=ITERATE_FLOOR,
                 unstable=b0 < 100 * eta,
             )
             if end == "small" and name in _ADAGRADS:
-                changes = np.where(values[1:] < _FLOOR, 0.0, values[1:] / values[:-1])
+                changes = np.where(values[1:] < ITERATE_FLOOR, 0.0, values[1:] / values[:-1])
                 yield last("adagrad-change", name, changes.max(axis=0, keepdims=True))
             elif end == "small":
                 yield last("sgd-left", name, values)

@@ -6,7 +6,7 @@ import numpy as np
 
 from sgdcheck.checking.setting import Case, Context, Plan, Quantity, Results, Role, Setting
 from sgdcheck.engine.run import Run
-from sgdcheck.evidence.observation import Observation, single
+from sgdcheck.evidence.observation import ITERATE_FLOOR, Observation, single
 from sgdcheck.methods.adagrad import adagrad_norm
 from sgdcheck.problems.landscapes import soft_norm, with_noise
 from sgdcheck.problems.problem import Fact
@@ -38,7 +38,7 @@ def plan(case: Case, context: Context) -> Plan:
         yield Observation("ratio", ratio, symbols)
         yield single("factor", np.maximum(ratio, 1 / ratio)[-1], {"T": _TIMES[-1]})
         if Fact.BOUNDED_VARIANCE not in problem.facts:
-            floor = 1e-18 * problem.start_gradient
+            floor = ITERATE_FLOOR * problem.start_gradient
             least = np.minimum.accumulate(gradient, axis=0)
             yield Observation(
                 "least-gradient",

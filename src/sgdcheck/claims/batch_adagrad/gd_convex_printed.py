@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from sgdcheck.checking.claim import Erratum, Fault, Verdict
+from sgdcheck.checking.claim import Verdict
+from sgdcheck.checking.erratum import Erratum, Fault
 from sgdcheck.checking.figure import Counterexample, Curves, Figure
 from sgdcheck.claims.batch_adagrad.gd_convex import AT_REST
 from sgdcheck.claims.batch_adagrad.gd_convex import CLAIM as CORRECTED

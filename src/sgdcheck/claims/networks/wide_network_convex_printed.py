@@ -1,6 +1,7 @@
 """Strong convexity would need a Hessian of full rank where the network interpolates."""
 
-from sgdcheck.checking.claim import Claim, Erratum, Fault, Statement, Verdict
+from sgdcheck.checking.claim import Claim, Statement, Verdict
+from sgdcheck.checking.erratum import Erratum, Fault
 from sgdcheck.checking.figure import Counterexample, Curves, Figure
 from sgdcheck.settings.wide_network import SETTING
 

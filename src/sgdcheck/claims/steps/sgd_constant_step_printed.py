@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from sgdcheck.checking.claim import Erratum, Fault, Verdict
+from sgdcheck.checking.claim import Verdict
+from sgdcheck.checking.erratum import Erratum, Fault
 from sgdcheck.checking.figure import Counterexample, Figure
 from sgdcheck.claims.steps.sgd_constant_step import CLAIM as CORRECTED
 

@@ -1,6 +1,7 @@
 """The step from Theorem 1 to Corollary 1.1, which the printed theorem does not support."""
 
-from sgdcheck.checking.claim import Claim, Erratum, Fault, Statement, Verdict
+from sgdcheck.checking.claim import Claim, Statement, Verdict
+from sgdcheck.checking.erratum import Erratum, Fault
 from sgdcheck.checking.figure import Counterexample, Figure
 from sgdcheck.claims.steps.sgd_constant_step import CLAIM as THEOREM
 from sgdcheck.settings.shared.errors import THEOREM_1

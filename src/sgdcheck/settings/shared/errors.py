@@ -11,7 +11,7 @@ from sgdcheck.core.arrays import Array, Real
 from sgdcheck.engine.run import Run
 from sgdcheck.evidence import replays
 from sgdcheck.evidence.moments import Moments, Quadratics, has_exact_moments, quadratics
-from sgdcheck.evidence.observation import LONGEST_EXACT_HORIZON, Observation, skipped
+from sgdcheck.evidence.observation import ITERATE_FLOOR, LONGEST_EXACT_HORIZON, Observation, skipped
 from sgdcheck.methods.method import Method
 from sgdcheck.methods.prescriptions import tuned_step
 from sgdcheck.methods.samplers import Uniform, by_smoothness
@@ -45,7 +45,6 @@ QUANTITIES = {
 }
 # Moments lose a fast mode's digits to the slower ones at about this share of the start.
 _MOMENT_FLOOR = 1e-13
-_ITERATE_FLOOR = 1e-18
 # A step that changes at every update cannot be jumped over.
 LONGEST_WALK = 20_000
 
@@ -175,7 +174,7 @@ def error_plan(
             yield observation(
                 leg,
                 results[k][quantity],
-                _ITERATE_FLOOR,
+                ITERATE_FLOOR,
                 facts=facts,
                 cap=largest if is_capped else inf,
             )

@@ -8,16 +8,17 @@ import numpy as np
 
 from sgdcheck.checking.budget import affordable_passes
 from sgdcheck.checking.family import Range, Shape
-from sgdcheck.checking.setting import Case, Context, Plan, Quantity, Results, Role, scheduled
+from sgdcheck.checking.setting import Case, Context, Plan, Quantity, Results, Role, known, scheduled
 from sgdcheck.core.arrays import Array, Real
 from sgdcheck.engine.run import Records, Run
 from sgdcheck.evidence import replays
-from sgdcheck.evidence.observation import Observation
+from sgdcheck.evidence.observation import ITERATE_FLOOR, Observation
 from sgdcheck.methods.method import Method
-from sgdcheck.methods.samplers import EveryPath, FullBatch
+from sgdcheck.methods.samplers import FullBatch
 from sgdcheck.problems.knots import hilltop, huber
 from sgdcheck.problems.landscapes import Landscape
 from sgdcheck.problems.problem import Fact, Problem
+from sgdcheck.settings.shared.enumerating import every_path
 from sgdcheck.settings.shared.replaying import batch_kicks, replay_of
 
 SMOOTH = (Fact.SMOOTH, Fact.BOUNDED_BELOW)
@@ -53,9 +54,6 @@ HILLTOP: Shape = (
     {"L": Range(0.1, 10), "width": Range(1, 10), "start": Range(1e-6, 1)},
 )
 BUMP = {"L": Range(0.1, 10), "slope": Range(1e-3, 10), "last": Range(1, 300, integer=True)}
-# Noise of two values is enumerated up to this many updates.
-LONGEST_ENUMERATION = 8
-_FLOOR = 1e-18
 
 
 def problem_symbols(problem: Problem) -> dict[str, Real]:
@@ -90,18 +88,17 @@ def gradient_plan(
     problem, noise = case.problem, case.problem.noise
     schedule, symbols = scheduled(case, context, method.schedule, symbols)
     method = replace(method, schedule=schedule)
-    quantities = tuple(dict.fromkeys((*quantities, *filter(None, [context.quantity]))))
+    quantities = context.with_own(quantities)
     is_exact = isinstance(method.sampler, FullBatch) or (noise is None and problem.objective.n == 1)
     is_enumerated = noise is not None and noise.outcomes is not None
     replicates = (
         1 if is_exact else case.get("replicates", context.replicates(problem, 192, 256, 1024))
     )
     if is_enumerated:
-        times = times[times <= LONGEST_ENUMERATION // method.sampler.batch]
-        replicates = 2 ** (method.sampler.batch * int(times.max(initial=0)))
-        method = replace(method, sampler=EveryPath(method.sampler))
+        sampler, times, replicates = every_path(method.sampler, times)
+        method = replace(method, sampler=sampler)
     if not len(times):
-        return Plan(lambda results: ())
+        return known()
     if is_exact or noise:
         run, read = Run(problem, method, times, quantities, replicates), _tallied
     else:
@@ -125,7 +122,7 @@ def gradient_plan(
                     case.get("series", ""),
                     updates=times,
                     cap=problem.start_gradient if is_least else inf,
-                    floor=_FLOOR * problem.start_gradient,
+                    floor=ITERATE_FLOOR * problem.start_gradient,
                     overestimate=is_least and read is _recorded,
                 )
 

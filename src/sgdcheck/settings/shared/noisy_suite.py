@@ -8,6 +8,7 @@ from sgdcheck.problems.knots import huber
 from sgdcheck.problems.landscapes import ripples, with_noise
 from sgdcheck.problems.problem import Fact, Problem
 from sgdcheck.settings.shared import gradients, suites
+from sgdcheck.settings.shared.enumerating import needs_sampling
 
 BOUNDED_NOISE = (*gradients.SMOOTH, Fact.BOUNDED_VARIANCE)
 # A sampled case can confirm a failure rate of 0.1 with 192 replicates, and no smaller one.
@@ -16,8 +17,7 @@ EXACT_DELTAS = (0.01, 0.1, 0.49, 0.9, 0.999)
 
 
 def deltas(problem: Problem) -> tuple[float, ...]:
-    is_sampled = problem.objective.n > 1 or (problem.noise and problem.noise.outcomes is None)
-    return SAMPLED_DELTAS if is_sampled else EXACT_DELTAS
+    return SAMPLED_DELTAS if needs_sampling(problem) else EXACT_DELTAS
 
 
 def noisy_suite() -> suites.Suite:

@@ -7,12 +7,21 @@ from dataclasses import replace
 import numpy as np
 
 from sgdcheck.checking.family import Range, families
-from sgdcheck.checking.setting import Case, Context, Plan, Results, Role, Setting
+from sgdcheck.checking.setting import (
+    STEP_PARAMETERS,
+    Case,
+    Context,
+    Plan,
+    Results,
+    Role,
+    Setting,
+    known,
+)
 from sgdcheck.core.arrays import log_times
 from sgdcheck.core.errors import InputError
 from sgdcheck.engine.run import Run
 from sgdcheck.evidence import replays
-from sgdcheck.evidence.observation import Observation
+from sgdcheck.evidence.observation import ITERATE_FLOOR, Observation, skipped
 from sgdcheck.methods.method import Method
 from sgdcheck.methods.samplers import Uniform, enumeration
 from sgdcheck.problems.problem import Problem
@@ -40,8 +49,7 @@ def own_setting(
     )
     if taken := set(ranges) & {
         *symbols,
-        "c",
-        "t0",
+        *STEP_PARAMETERS,
         *(name for shape in shapes for name in shape[2]),
     }:
         raise InputError(
@@ -76,16 +84,12 @@ def own_setting(
     def plan(case: Case, context: Context) -> Plan:
         problem = case.problem
         if problem.minimiser is None:
-            return errors.uncovered(
-                replace(context, quantity=quantity), "needs that F has a minimiser"
-            )
-        known = errors.problem_symbols(problem, context) | {name: case[name] for name in ranges}
+            return known(skipped(quantity, "needs that F has a minimiser"))
+        values = errors.problem_symbols(problem, context) | {name: case[name] for name in ranges}
         if problem.constants.mu == 0 and "mu" in wanted:
-            return errors.uncovered(
-                replace(context, quantity=quantity), "needs that F is strongly convex"
-            )
-        method = build(**{name: known[name] for name in wanted})
-        return _plan(case, method, quantity, known)
+            return known(skipped(quantity, "needs that F is strongly convex"))
+        method = build(**{name: values[name] for name in wanted})
+        return _plan(case, method, quantity, values)
 
     return Setting(
         method="your method",
@@ -108,7 +112,7 @@ def _plan(case: Case, method: Method, quantity: str, symbols: Mapping[str, float
     if is_enumerated:
         every, replicates, updates = enumeration(sampler, problem.n, _MOST_PATHS)
         if not updates:
-            return Plan(lambda results: ())
+            return known()
         method, times = replace(method, sampler=every), np.arange(1, updates + 1)
 
     def observe(results: Results) -> Iterator[Observation]:
@@ -120,7 +124,7 @@ def _plan(case: Case, method: Method, quantity: str, symbols: Mapping[str, float
             )
         scale = problem.eps0 + problem.w_star @ problem.w_star
         floor = (
-            1e-18 * scale
+            ITERATE_FLOOR * scale
             if quantity.endswith("distance")
             else 1e-14 * (problem.Delta + problem.constants.F_star)
         )

@@ -12,7 +12,7 @@ from sgdcheck.datasets import bundled
 from sgdcheck.engine.run import Run
 from sgdcheck.evidence import replays, worst_case
 from sgdcheck.evidence.observation import Observation
-from sgdcheck.methods.samplers import EveryPath, Sampler, Uniform
+from sgdcheck.methods.samplers import Sampler, Uniform
 from sgdcheck.methods.schedules import Schedule, constant
 from sgdcheck.methods.sgd import sgd
 from sgdcheck.problems.constrained import (
@@ -28,7 +28,7 @@ from sgdcheck.problems.landscapes import Landscape, with_noise
 from sgdcheck.problems.losses import ABSOLUTE, HINGE
 from sgdcheck.problems.problem import Fact, Problem
 from sgdcheck.settings.shared import suites
-from sgdcheck.settings.shared.gradients import LONGEST_ENUMERATION
+from sgdcheck.settings.shared.enumerating import every_path, needs_sampling
 from sgdcheck.settings.shared.replaying import batch_kicks, replay_of
 
 LECTURE = (Fact.CONVEX, Fact.MINIMISER, Fact.BOUNDED_GRADIENT, Fact.BOUNDED_VARIANCE)
@@ -124,15 +124,12 @@ def projected_plan(
             )
         )
     schedule, symbols = scheduled(case, context, constant(eta), symbols)
-    quantities = tuple(dict.fromkeys((*quantities, *filter(None, [context.quantity]))))
+    quantities = context.with_own(quantities)
     sampler: Sampler = Uniform(context.batch)
-    is_sampled = problem.objective.n > 1 or (
-        problem.noise is not None and problem.noise.outcomes is None
-    )
+    is_sampled = needs_sampling(problem)
     replicates = context.replicates(problem, 256, 1024, 4096) if is_sampled else 1
     if problem.noise and not is_sampled:
-        times = times[times <= LONGEST_ENUMERATION // context.batch]
-        sampler, replicates = EveryPath(sampler), 2 ** (context.batch * int(times.max(initial=0)))
+        sampler, times, replicates = every_path(sampler, times)
     if not len(times):
         return known()
     every_value = "mean-excess" in quantities
