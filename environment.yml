@@ -14,3 +14,4 @@ dependencies:
       - kaczmarz-algorithms
       - pytest
       - pytest-xdist
+      - sympy

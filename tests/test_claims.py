@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from sgdcheck.checking.erratum import Fault
 from sgdcheck.pipeline import catalogue
 from sgdcheck.pipeline.entries import load_entries
 
@@ -74,6 +75,8 @@ def test_each_case_of_a_theorem(claim, committed):
 @pytest.mark.parametrize(("claim", "least"), THEOREMS.items())
 def test_tightness_and_audit(claim, least, committed):
     assert least < committed[claim]["tightness"] <= 1 + 1e-9
+    tightest = max(committed[claim]["cases"], key=lambda case: case["tightness"] or 0)
+    assert tightest["verdict"] != "vacuous"
     killed = [mutant for mutant in committed[claim]["mutants"] if mutant["killed"]]
     assert killed
     assert all(mutant["witness"] for mutant in killed)
@@ -86,6 +89,19 @@ def test_tightness_and_audit(claim, least, committed):
 def test_nonconvex_problems_are_among_the_cases(claim, committed):
     met = [c["case"] for c in committed[claim]["cases"] if c["verdict"] != "not-applicable"]
     assert all(any(name in case for case in met) for name in ("log wells", "ripples", "Cauchy"))
+
+
+def test_the_terms_of_theorem_1(committed):
+    _, rate, floor = committed["sgd-constant-step"]["regimes"]
+    assert (rate["tightness"] > 0.99, floor["tightness"] > 0.6) == (True, True)
+
+
+def test_each_erratum_and_remark_quotes_its_source(committed):
+    kinds = [Fault(committed[claim]["erratum"]["fault"]).kind for claim in committed.errata()]
+    assert kinds == ["false"] * 2 + ["gap"] + ["slip"] * 7
+    for entry in map(committed.__getitem__, catalogue.entries()):
+        if entry.get("erratum") or entry.get("kind") == "remark":
+            assert entry["quote"], entry["id"]
 
 
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda path: path.stem)

@@ -1,6 +1,7 @@
 """The commands, as a user types them."""
 
 import json
+import shutil
 import subprocess
 import sys
 from html.parser import HTMLParser
@@ -138,3 +139,24 @@ def test_list_and_show(capsys):
     shown = capsys.readouterr().out
     assert "*projected-sgd " in shown
     assert "Expected verdict: refuted" in shown
+
+
+def test_a_new_bound_is_judged_whatever_snakemake_remembers_or_is_told(tmp_path, monkeypatch):
+    (profile := tmp_path / "profile").mkdir()
+    (profile / "config.yaml").write_text("dry-run: true\n")
+    monkeypatch.setenv("SNAKEMAKE_PROFILE", str(profile))
+    command = ["bound", "--like", "two-hyperplanes", "--out", str(tmp_path / "out"), *QUICK]
+    assert main([*command, "--bound", "1"]) == 0
+    shutil.rmtree(tmp_path / "out" / ".sgdcheck" / ".snakemake")
+    assert main([*command, "--bound", "1/100"]) == 1
+
+
+def test_a_claim_file_is_judged_with_what_it_reads_now(tmp_path):
+    (tmp_path / "claim.py").write_text(
+        "from pathlib import Path\nimport sgdcheck\nCLAIM = sgdcheck.claim('', "
+        "method=lambda: sgdcheck.sgd(0), bound=Path(__file__).with_name('bound').read_text())\n"
+    )
+    for bound, status in (("eps0", 0), ("eps0/2", 1)):
+        (tmp_path / "bound").write_text(bound)
+        command = ["claim", str(tmp_path / "claim.py"), "--out", str(tmp_path / "out"), *QUICK]
+        assert main(command) == status

@@ -89,7 +89,7 @@ def test_a_free_constant_never_refutes_its_own_answer():
     bound = "(1 - eta*mu)**t * eps0 + C*eta*sigma2/mu"
     result = outcome("sgd-constant-step", bound, when="eta <= 1/(2*L)", free="C")
     assert (result.verdict, result.summary["evidence"]) == ("not-refuted", "exact")
-    assert 2 / 3 <= result.summary["free"]["value"] <= 2  # rare curvature's floor, and Theorem 1's
+    assert 1.204 <= result.summary["free"]["value"] <= 2  # the two hinges' floor, and Theorem 1's
 
 
 @pytest.mark.parametrize(
@@ -100,6 +100,7 @@ def test_a_free_constant_never_refutes_its_own_answer():
         ("eps0", {"when": "eta"}, "not a condition"),
         ("eps0", {"quantity": "loss"}, "average-excess"),
         ("eps0", {"free": "C"}, "new name that the bound uses"),
+        ("eps0", {"sense": "probability"}, "needs a setting with delta"),
         ("eps0", {"colour": "red"}, "colour: no such key"),
     ],
 )
@@ -190,3 +191,42 @@ def test_a_rule_that_cannot_be_compiled_is_explained():
 
 def test_every_public_name_loads():
     assert all(callable(getattr(sgdcheck, name)) for name in sgdcheck.__all__)
+
+
+def test_a_verdict_does_not_depend_on_spelling():
+    floor = "*eps0 + eta*sigma2/(mu*(1 - eta*L))"
+    verdicts = {
+        outcome("sgd-constant-step", rate + floor, when="eta <= 1/(2*L)").verdict
+        for rate in ("(1 - eta*mu/0.5)**t", "(1 - 2*eta*mu)**t")
+    }
+    assert verdicts == {"refuted"}
+
+
+def test_a_bound_without_delta_is_in_expectation_unless_it_is_said_otherwise():
+    # Bottou, Curtis and Nocedal's Theorem 4.8 is true of the mean, and false of some paths.
+    theorem = "eta*L*sigma**2 + 2*Delta/(eta*T)"
+    options = {"quantity": "mean-gradient", "step": "c", "when": "eta <= 1/L"}
+    true = outcome("ghadimi-lan", theorem, **options)
+    assert true.verdict == "not-refuted"
+    assert "in expectation" in repr(true)
+    on_every_path = outcome("ghadimi-lan", theorem, sense="probability", **options)
+    assert (on_every_path.verdict, "1 - delta" in repr(on_every_path)) == ("refuted", True)
+    false = outcome("ghadimi-lan", "2*Delta/(eta*T)", **options)
+    assert false.verdict == "refuted"
+    assert_reproduced(false)
+
+
+def test_a_constant_that_grows_like_a_logarithm_is_not_called_constant():
+    bound = "C*D*sqrt(G**2 + sigma**2)/sqrt(T)"
+    report = repr(outcome("projected-sgd", bound, quantity="excess", free="C"))
+    assert "does not grow" not in report
+    assert "Warning: it grows with T" in report
+    assert "at the end of the range of last (1 to 64)" in report
+
+
+def test_a_survivors_report_says_what_was_searched(root):
+    claim = runpy.run_path(root / "examples" / "implicit_sgd.py")["CLAIM"]
+    result = sgdcheck.judge(claim, scale="quick")
+    assert result.summary["exemplar"]["measured"] > 0
+    for words in ("on least squares", "Gaussian; diabetes", "`two rows` is", "at most 9 updates"):
+        assert words in repr(result)

@@ -12,7 +12,7 @@ PAGES = [ROOT / "README.md", ROOT / "figures" / "README.md", *sorted(ROOT.glob("
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    headings = re.findall(r'^(?:#+ |<a id=")([^"\n]*)', page.read_text(), re.M)
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 

@@ -10,6 +10,7 @@ from scipy.stats import binom
 
 from sgdcheck.checking.claim import Statement
 from sgdcheck.checking.judge import judge
+from sgdcheck.checking.regimes import dominant
 from sgdcheck.checking.setting import Role
 from sgdcheck.checking.solve import Measured
 from sgdcheck.core.errors import InputError
@@ -143,3 +144,20 @@ def test_tightness_ignores_the_first_updates():
 def test_a_measurement_that_is_not_a_number_confirms_nothing(values):
     with pytest.raises(InputError, match="not a number"):
         judged("1", case(values), failure="1/2")
+
+
+def test_overflowed_runs_count_as_failures_but_are_no_witness():
+    assert judged("1", case([[np.inf] * 64]), failure="1/2").verdict == "not-refuted"
+    witness = judged("1", case([[9.0] * 64, [np.inf] * 64]), failure="1/2").exemplar.witness
+    assert (witness.measured, witness.symbols["t"]) == (9, 1)
+
+
+def test_a_late_sampled_violation_sets_the_tightness():
+    judgement = judged("1", case([0.5] * 20), case([[0.5] * 500] * 29 + [[3.0] * 500]))
+    assert (judgement.verdict, judgement.tightness) == ("refuted", 3)
+
+
+def test_a_term_is_tight_only_where_it_is_the_bound():
+    judgement = judged("1e6*0.5**t + 1", case([0.25 + 1e6 * 0.5**t for t in range(1, 60)]))
+    assert judgement.tightness > 0.6
+    assert judgement.tightness_in((dominant("1"),)) == pytest.approx(0.25, abs=0.01)

@@ -9,6 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sgdcheck import adagrad_norm, adam
+from sgdcheck.checking.setting import Case, Context, Role
 from sgdcheck.engine.ensemble import simulate
 from sgdcheck.engine.run import Run
 from sgdcheck.evidence.moments import Moments, quadratics
@@ -18,6 +20,7 @@ from sgdcheck.methods.schedules import Decay, Piecewise, constant
 from sgdcheck.methods.sgd import sgd
 from sgdcheck.problems.parabolas import rare_curvature
 from sgdcheck.problems.regression import regression
+from sgdcheck.settings.shared.errors import Leg, error_plan
 from sgdcheck.settings.shared.linear_systems import kaczmarz_system
 
 P = np.array([0.2, 0.3, 0.5])
@@ -91,6 +94,21 @@ def test_a_mode_below_machine_precision_still_decays():
     with mpmath.workdps(50):
         expected = ((1 + (1 - mpmath.mpf("0.4e-16")) ** 2) / 2) ** 10**11
     assert 1 - value == pytest.approx(float(1 - expected), rel=1e-6)
+
+
+def test_hitting_times_across_stages_against_every_update():
+    moments = Moments(quadratics(rare_curvature(3, sigma=0.2), Uniform()))
+    schedule, targets = Piecewise((0.5, 0.1, 0.01), (7, 90)), [0.9, 0.89, 0.1, 0.01, 1e-3, 1e-9]
+    errors = moments.expected(schedule, np.arange(3001))["distance"]
+    expected = [np.argmax(errors <= target) or np.inf for target in targets]
+    assert moments.hitting_times(schedule, targets, 3000).tolist() == expected
+
+
+def test_the_moments_of_sgd_never_stand_for_another_method():
+    case, times = Case("", Role.TIGHT, rare_curvature(3, sigma=0.2)), np.array([5])
+    for method, is_exact in ((sgd(0.1), True), (adagrad_norm(0.1, 1), False), (adam(0.1), False)):
+        plan = error_plan(case, Context(), method, [Leg(method.schedule, times, {})])
+        assert (not plan.runs) == is_exact
 
 
 def test_hitting_time_is_the_first_crossing():

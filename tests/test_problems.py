@@ -160,5 +160,7 @@ def test_bundled_data_is_scikit_learns():
     pairs.append((bundled.breast_cancer(), (scale(X), 2 * y - 1)))
     X, y = datasets.load_digits(return_X_y=True)
     pairs.append((bundled.digits(), (X / 16, 2 * (y % 2) - 1)))
+    X = scale(datasets.load_wine().data)
+    pairs.append((bundled.wine(), (X[:, 1:], X[:, 0])))
     for ours, theirs in pairs:
         np.testing.assert_allclose(np.column_stack(ours), np.column_stack(theirs), atol=1e-10)

@@ -7,7 +7,7 @@ from sgdcheck.checking.setting import Context
 from sgdcheck.checking.solve import measure
 from sgdcheck.core.formulas import formula
 from sgdcheck.evidence import worst_case
-from sgdcheck.methods.prescriptions import staged_schedule, tuned_budget
+from sgdcheck.methods.prescriptions import staged_schedule, steps_per_log, tuned_budget, tuned_step
 from sgdcheck.pipeline.entries import built_in
 
 
@@ -25,9 +25,9 @@ def test_worst_case_of_gradient_descent(T):
 
 def test_worst_case_of_sgd():
     quiet = [worst_case.sgd(1.0, 0.1, 0.0, 0.5, t) for t in (1, 2, 3)]
-    noisy = [worst_case.sgd(1.0, 0.1, 1.0, 0.5, t) for t in (1, 2, 3)]
+    noisy = [worst_case.sgd(1.0, 0.1, 1.0, 0.5, t) for t in (1, 2, 3, 4)]
     assert quiet == pytest.approx([0.925, 0.8435, 0.7681], abs=1e-4)
-    assert noisy == pytest.approx([1.325, 1.534, 1.709], abs=1e-3)
+    assert noisy == pytest.approx([1.325, 1.534, 1.709, 1.838], abs=1e-3)
 
 
 def test_worst_case_of_projected_descent_is_the_bound():
@@ -83,3 +83,35 @@ def test_the_ledge():
     seen = observed("ghadimi-lan-printed", "ledge", "later-gradient")
     bound = formula(built_in("ghadimi-lan").statement.bound)({**seen.symbols, "delta": 0.9})
     assert (seen.values[0], bound) == pytest.approx((4, 3.889), abs=1e-3)
+
+
+def test_the_two_hinges():
+    seen = observed("sgd-constant-step", "two hinges", "distance")
+    errors = dict(zip(seen.symbols["t"].tolist(), seen.values, strict=True))
+    assert (errors[6], errors[20]) == pytest.approx((1.05170, 1.20474), abs=1e-5)
+    assert [seen.symbols[name] for name in ("L", "mu", "sigma2")] == [1, 0.5, 1]
+
+
+def test_the_journals_eta_on_the_parabola():
+    assert observed("adagrad-matches-gd", "parabola from 100, η = F(w₀)", "advised").values == 15
+
+
+def test_the_gap_in_the_corollarys_proof_opens_at_one_over_e():
+    def largest(share):
+        sigma2 = np.logspace(-4, 8, 500)
+        at = {"L": 1e6, "mu": 1, "eps0": 1, "sigma2": sigma2}
+        at |= {"eta": tuned_step(share, 1e6, 1, sigma2)}
+        at |= {"t": np.log(1 / share) * steps_per_log(share, 1e6, 1, sigma2)}
+        return formula(built_in("sgd-constant-step").statement.bound)(at).max() / share
+
+    assert largest(1 / np.e) <= 1 < largest(1.05 / np.e)
+    assert largest(0.999) == pytest.approx(1.5, abs=0.01)
+
+
+def test_the_criterion_on_noise_tells_sigma_from_its_square():
+    *_, adagrad, tuned = built_in("adagrad-noise-scaling").statements
+    at = observed("adagrad-noise-scaling", "soft norm", "noise").symbols
+    for statement, power, other in ((adagrad, 2, 1), (tuned, 1, 2)):
+        assert np.all(formula(statement.left)(at) <= 1 / 4)
+        swapped = statement.left.removesuffix(f"{power})") + f"{other})"
+        assert np.all(formula(swapped)(at) > 1 / 4)

@@ -13,7 +13,8 @@ from numpy import ceil, cos, exp, floor, log, log2, sqrt
 def scalar_descent(knots, derivatives, start, stages, b0, kicks, delta, quantity):
     """Descent on the F whose derivative joins the knots, with AdaGrad's step unless b0 is None.
 
-    Each gradient gets one of the equally likely kicks. Gives the 1 - delta quantile over all paths.
+    Each gradient gets one of the equally likely kicks. Gives the 1 - delta quantile over all paths,
+    or their mean if delta is None.
     """
 
     def derivative(w):
@@ -39,6 +40,8 @@ def scalar_descent(knots, derivatives, start, stages, b0, kicks, delta, quantity
                 "b": b,
             }[quantity]
         )
+    if delta is None:
+        return sum(outcomes) / len(outcomes)
     return sorted(outcomes)[len(outcomes) - 1 - int(delta * len(outcomes))]
 
 
@@ -48,7 +51,7 @@ measured = scalar_descent(
     start=0.0,
     b0=2.0,
     kicks=[0.0],
-    delta=0.0,
+    delta=None,
     quantity='b',
     stages=[(1.0, 1)],
 )

@@ -154,8 +154,7 @@ def bound(like: str, bound: str, **options: Any) -> tuple[Claim, Context]:
         k: [v] if k.endswith("when") and isinstance(v, str) else v for k, v in options.items()
     }
     given = validated(Conjecture, {"like": like, "bound": bound, **listed})
-    context = Context(step=given.step, quantity=given.quantity, batch=given.batch, is_paper=False)
-    return conjecture.conjectured(built_in(like), given), context
+    return conjecture.conjectured(built_in(like), given), Context(**given.changes)
 
 
 def judge(

@@ -57,7 +57,7 @@ class Project:
 
     def copy(self, folder, *, built=True):
         skipped = shutil.ignore_patterns(*(() if built else ("results", ".snakemake")))
-        return Project(shutil.copytree(self.folder, folder / "copy", ignore=skipped))
+        return Project(shutil.copytree(self.folder, folder / "a {copy}", ignore=skipped))
 
 
 @pytest.fixture(scope="session")

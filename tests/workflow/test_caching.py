@@ -62,17 +62,18 @@ def test_the_shared_cache_serves_twins_and_nobody_else(fresh, reference, tmp_pat
     (cache := tmp_path / "cache").mkdir()
     shared = {"variables": {"SNAKEMAKE_OUTPUT_CACHE": str(cache)}}
     fresh.run("--cache", **shared)
-    assert len(list(cache.iterdir())) == 4  # the data and the runs of two settings
+    assert len(list(cache.iterdir())) == 8  # two settings' data and runs, and their receipts
 
     twin = reference.copy(tmp_path / "twin", built=False)
     twin.run("--cache", **shared)
     assert not any(log.read_text() for log in twin.folder.glob("results/*/logs/solve/*/*.log"))
     assert all(log.read_text() for log in fresh.folder.glob("results/*/logs/solve/*/*.log"))
+    assert "Nothing to be done" in twin.run("--cache", **shared)
     assert twin.results() == fresh.results() == reference.results()
 
     runs = "results/quick-{}/runs/noise/root_finding.pkl"
     twin.run(runs.format(1), "--cache", config=(*ROBBINS_MONRO, "seed=1"), **shared)
-    assert len(list(cache.iterdir())) == 6
+    assert len(list(cache.iterdir())) == 12
     assert len({(twin.folder / runs.format(seed)).read_bytes() for seed in (0, 1)}) == 2
 
 
@@ -108,3 +109,18 @@ def test_a_data_set_in_the_config(fresh):
     assert json.loads((report / "constants.json").read_text())["w_star"] == pytest.approx([0.5])
     (fresh.folder / "t.csv").write_text("a,y\n1,1\n2,0\n3,3\n")
     assert "problems/tiny.pkl" in fresh.jobs("--dry-run", "--configfile", "own.json", **arguments)
+
+
+def test_an_edit_is_noticed_without_snakemakes_own_records(built):
+    shutil.rmtree(built.folder / ".snakemake")
+    assert "Nothing to be done" in built.run()
+    built.edit("claims/kaczmarz/two_hyperplanes.py", "2*k - 1", "2*k")
+    assert "expected holds, but it came out refuted" in built.run(succeeds=False)
+
+
+def test_every_numerical_library_is_in_the_key(monkeypatch):
+    before = catalogue.digest("sgdcheck.api")
+    for name in ("pandas", "duckdb", "cvxpy", "clarabel", "mpmath", "llvmlite", "python"):
+        with monkeypatch.context() as patch:
+            patch.setitem(catalogue.versions(), name, catalogue.versions()[name] + "1")
+            assert catalogue.digest("sgdcheck.api") != before

@@ -1,5 +1,6 @@
 import os
 import resource
+import shutil
 import signal
 import time
 
@@ -58,9 +59,17 @@ def test_a_full_disk_leaves_no_result(fresh, reference):
     assert fresh.results() == reference.results()
 
 
-def test_a_truncated_file_is_rebuilt(built, reference):
-    (path,) = built.folder.glob("results/*/runs/noise/*.pkl")
-    path.write_bytes(path.read_bytes()[:1000])
-    assert "truncated or damaged" in built.run(succeeds=False)
-    built.run()
+@pytest.mark.parametrize(
+    ("pattern", "harm"),
+    [
+        ("runs/noise/*.pkl", lambda path: path.write_bytes(path.read_bytes()[:1000])),
+        ("*/judged/noise/*.csv", lambda path: path.write_text(path.read_text().replace("1", "2"))),
+        ("*/paper", shutil.rmtree),
+        ("*/paper/figures/cases.csv", os.remove),
+    ],
+)
+def test_a_damaged_or_deleted_result_is_rebuilt(built, reference, pattern, harm):
+    (path,) = built.folder.glob(f"results/*/{pattern}")
+    harm(path)
+    assert "Nothing to be done" not in built.run()
     assert built.results() == reference.results()

@@ -46,7 +46,10 @@ def test_a_stale_notebook_is_noticed(root, tmp_path):
         assert differing_notebook(stale, rebuilt, root / "figures")
 
 
-def test_an_error_in_a_notebook_fails_its_rule(built):
+def test_a_notebook_runs_in_this_python_and_an_error_in_it_fails_its_rule(built, tmp_path):
+    (kernel := tmp_path / "kernels" / "python3").mkdir(parents=True)
+    (kernel / "kernel.json").write_text('{"argv": ["false"], "display_name": "another Python"}')
     (built.folder / "workflow" / "notebooks" / "broken.py").write_text("# %%\n1 / 0\n")
     target = built.site.parent.relative_to(built.folder) / "notebooks" / "broken.ipynb"
-    assert "ZeroDivisionError" in built.run(str(target), succeeds=False)
+    output = built.run(str(target), succeeds=False, variables={"JUPYTER_PATH": str(tmp_path)})
+    assert "ZeroDivisionError" in output

@@ -29,10 +29,9 @@ r"""
 ## 1. Should the step fall?
 
 A constant step must be short enough for the final accuracy from the very first update. A schedule
-that starts long and shortens in stages need not be. In the top row, see how long the prescribed
-constant step idles. In the bottom row, compare the dashed promises with the solid arrivals: with
-all constants 1 the stages beat even the best constant step. On the diabetes data they do not, and the
-theory's budgets are far too cautious.
+that starts long and shortens in stages need not be. In the lower row, follow Proposition 1.1's schedule
+as the target falls: it starts far slower than the best constant step, and on every problem ends faster.
+[The comparisons](../docs/comparisons.md) define each prescription and each rival.
 """
 
 # %%
@@ -55,8 +54,8 @@ r"""
 ## 3. And the noise?
 
 With noisy gradients the right step depends on the noise $\sigma$ and on the horizon $T$. Ghadimi and
-Lan's step knows both; AdaGrad knows neither. Too long a step starts well and stalls on a floor, and
-too short a one has not yet started. At the top left, watch AdaGrad overtake the tuned step.
+Lan's step knows both; AdaGrad knows neither. We compare them on the least squared gradient, which both
+theorems bound. The middle row shows what not knowing costs, and the lower row what knowing wrongly does.
 """
 
 # %%
@@ -66,7 +65,7 @@ results.show("tuned-against-adaptive")
 r"""
 ## 4. What is false as printed?
 
-The main results stand, but several statements need a repair. Here is the gravest. The search found
+The main results stand, but two statements are false as printed. Here is the first. The search found
 its counterexample and shrank it until you can check it by hand.
 """
 
@@ -77,7 +76,7 @@ results.show_erratum(results.errata()[0])
 r"""
 ## 5. Could these checks have failed?
 
-On real data a bound lies so far above the run that a wrong constant would pass as well. So for each
+On real data most bounds end so far above the run that a wrong constant would pass as well. So for each
 bound we search for the problem that treats it worst. Where that problem comes close to the dashed
 line, no smaller constant is possible.
 """

@@ -25,7 +25,8 @@ a falling exponential on a floor.
 
 On least squares the expected error can be computed exactly, so these curves have no error bars. *Rare
 curvature* is a problem on which most draws see no curvature and a few see all of it. Notice how it
-hugs the bound, and how far below the bound real data lies.
+follows the rate. Of the floor, our quadratics reach at most one half. The *two hinges*, whose gradients are
+$1+\max(w,0)$ and $-1+\min(w,0)$, reach more.
 """
 
 # %%
@@ -36,8 +37,12 @@ r"""
 ## Choosing the step
 
 To reach an error $\epsilon$, make the step short enough that the floor is below $\epsilon$, and wait for
-the exponential. That is Corollary 1.1. Its derivation has [a gap](08-errata-and-tightness.ipynb), but
-its conclusion is right: every curve ends below the target.
+the exponential. Corollary 1.1 prescribes the step $h(\epsilon)$ and the budget $T$:
+
+$$h(\epsilon)=\frac{\mu\epsilon}{2\epsilon\mu L+2\sigma^2},\qquad T=2\log\frac{\epsilon_0}{\epsilon}\left(\frac{L}{\mu}+\frac{\sigma^2}{\mu^2\epsilon}\right).$$
+
+For $\epsilon$ above $\epsilon_0/e$ its derivation has [a gap](08-errata-and-tightness.ipynb), but its
+conclusion is right: every curve ends below the target.
 """
 
 # %%
@@ -46,8 +51,9 @@ results.show("sgd-tuned-step")
 # %% [markdown]
 r"""
 Could a cleverer constant step do much better? We find the best one by computing each candidate's exact
-arrival. The Corollary knows only $L$, $\mu$ and $\sigma$, and must allow for the worst problem that has
-them. An ordinary problem is much kinder.
+hitting time. The Corollary knows only $L$, $\mu$ and $\sigma$, and must allow for the worst problem that has
+them. An ordinary problem allows a much longer step. It is the step that is cautious: for that step,
+the budget is [within a small factor](../docs/comparisons.md) of what it needs.
 """
 
 # %%
@@ -58,7 +64,11 @@ r"""
 ## Stages
 
 The short step is needed only at the end. So apply the Corollary again and again, each time merely to
-halve the error. The stages grow geometrically, and together cost about twice the last.
+halve the error. Stage $J$ of Proposition 1.1 takes the step $\eta_J$ for $T_J$ updates:
+
+$$\eta_J=h(\epsilon_0/2^J),\qquad T_J=2\left(\frac{L}{\mu}+\frac{2^J\sigma^2}{\mu^2\epsilon_0}\right).$$
+
+The noise terms grow geometrically, and together cost about twice the last.
 """
 
 # %%

@@ -66,8 +66,9 @@ r"""
 
 The paper goes on to compare the two methods in prose. We turn each remark into a criterion that can be
 measured. [The tour](00-tour.ipynb) shows the main one, that AdaGrad has no cliff. The others depend on
-the problem, mostly for one reason: AdaGrad never forgets. Large gradients at a far start shorten its step
-for good. In each right-hand panel, look for problems on both sides of the dashed line.
+the problem, and on $\eta$: AdaGrad never forgets, so gradients that are large beside $\eta$ shorten its step
+for good. We try $\eta=1$, and $\eta=F(w_0)$ as Ward, Wu and Bottou do. In each right-hand panel, look for
+problems on both sides of the dotted line.
 """
 
 # %%
@@ -76,7 +77,8 @@ results.show("adagrad-matches-gd", "adagrad-log-factor")
 # %% [markdown]
 r"""
 The reverse can happen too. A logistic loss is much flatter near its minimiser than $L$ says, so there
-AdaGrad keeps a step that no theorem would allow, and wins.
+AdaGrad keeps a step that no theorem would allow, and wins. The paper says that it *can*, and one problem
+is enough to show that.
 """
 
 # %%

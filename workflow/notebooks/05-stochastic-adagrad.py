@@ -58,7 +58,7 @@ results.show("adagrad-stochastic-jmlr")
 
 # %% [markdown]
 r"""
-Not knowing $\sigma$ costs a further power of it in the bound. The legend gives the measured slopes. And
+Not knowing $\sigma$ costs a further power of it in the bound, but not in these runs. And
 outside the theorem, on least squares, the rate survives.
 """
 

@@ -8,7 +8,8 @@ measures how small an error they would have caught in the rest.
 ## What needs a repair
 
 Each fault has a short repair, and none affects either text's conclusions. We worked from conversions
-of both texts, so a slip may belong to the conversion. The gravest come first.
+of both texts, so a slip may belong to the conversion. The false statements come first, then a gap in a
+proof, and then the slips.
 [The errata page](../docs/errata.md) adds the figures, the symbols and some smaller slips.
 """
 
@@ -24,7 +25,8 @@ r"""
 ## How tight are the true bounds?
 
 *Tightness* is the largest ratio of measurement to bound. Most bounds are equations at the start, so the
-first updates do not count. A tightness near 1 means that the bound as a whole cannot be lowered. The gap
+first updates do not count. A tightness near 1 means that the bound as a whole cannot be lowered, though
+one of its terms may be: Theorem 1 attains its rate, and not its floor. The gap
 to the real data is no flaw in a theorem: it is the price of covering every problem with those constants.
 """
 
@@ -60,7 +62,7 @@ r"""
 ## Try it
 
 Ask for a constant instead of guessing it. How low can the floor of Theorem 1 go? The answer is what the
-cases tried need, and this one has a narrow peak that not every search finds: try another `seed`. Then put
+cases tried need. The search tries quadratics alone, and the fixed case of the two hinges needs more. Put
 `C` somewhere else, or drop the condition.
 """
 

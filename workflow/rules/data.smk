@@ -1,7 +1,9 @@
 rule data:
     """Make a setting's problems and compute their constants."""
+    input:
+        checked("data"),
     output:
-        f"{BASE}/data/{{unit}}.pkl",
+        with_receipt(f"{BASE}/data/{{unit}}"),
     log:
         f"{BASE}/logs/data/{{unit}}.log",
     cache: True
@@ -18,8 +20,10 @@ rule data:
 
 rule read:
     """Read a user's data set and compute its constants."""
+    input:
+        checked("read"),
     output:
-        f"{BASE}/problems/{{name}}.pkl",
+        with_receipt(f"{BASE}/problems/{{name}}"),
     log:
         f"{BASE}/logs/read/{{name}}.log",
     cache: True

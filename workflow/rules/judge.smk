@@ -1,10 +1,9 @@
 rule judge:
     """Compute a chapter's verdicts, and the numbers behind its figures."""
     input:
-        lambda wildcards: layout.runs(wildcards.group),
-        lambda wildcards: layout.searches(wildcards.group),
+        checked("judge", lambda w: layout.runs(w.group) + layout.searches(w.group)),
     output:
-        directory(f"{VIEW}/judged/{{group}}"),
+        directory(layout.judged("{group}")),
     log:
         f"{VIEW}/logs/judge/{{group}}.log",
     threads: 1

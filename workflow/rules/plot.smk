@@ -1,9 +1,9 @@
 rule plot:
     """Draw a chapter's figures from their numbers."""
     input:
-        f"{VIEW}/judged/{{group}}",
+        checked("plot", lambda w: [layout.judged(w.group)]),
     output:
-        directory(DRAWN),
+        directory(layout.drawn("{group}")),
     log:
         f"{VIEW}/logs/plot/{{group}}.log",
     threads: 1

@@ -1,8 +1,14 @@
 rule assemble:
     """Gather the figures, and write the tables and pages."""
     input:
-        expand([f"{VIEW}/judged/{{group}}", DRAWN], group=layout.chapters),
-        layout.paper_data,
+        checked(
+            "assemble",
+            lambda w: [
+                *map(layout.judged, layout.chapters),
+                *map(layout.drawn, layout.chapters),
+                *layout.paper_data,
+            ],
+        ),
     output:
         report(ASSEMBLED, category="Verdicts and provenance"),
         [
@@ -30,8 +36,7 @@ rule assemble:
 rule notebook:
     """Execute a notebook on the results."""
     input:
-        str(HOME / "workflow" / "notebooks" / "{name}.py"),
-        ASSEMBLED,
+        checked("notebook", lambda w: [ASSEMBLED]),
     output:
         f"{VIEW}/notebooks/{{name}}.ipynb",
     log:
@@ -41,7 +46,7 @@ rule notebook:
         mem_mb=2000,
         runtime=20,
     params:
-        order=lambda wildcards: layout.notebook_order(),
+        order=lambda wildcards: layout.notebook_order(wildcards.name),
     shell:
         JOB
 
@@ -49,9 +54,10 @@ rule notebook:
 rule user_report:
     """Write the verdicts and the report on a user's data, bound or claim."""
     input:
-        f"{VIEW}/judged/{{group}}",
-        DRAWN,
-        lambda wildcards: layout.problems(wildcards.group),
+        checked(
+            "user_report",
+            lambda w: [layout.judged(w.group), layout.drawn(w.group), *layout.problems(w.group)],
+        ),
     output:
         directory(REPORT),
     log:
@@ -71,8 +77,7 @@ if layout.config.is_reference:
     rule publish:
         """Copy the results to where they are committed."""
         input:
-            ASSEMBLED,
-            NOTEBOOKS,
+            checked("publish", lambda w: [ASSEMBLED, *NOTEBOOKS]),
         output:
             PUBLISHED,
             layout.published,
@@ -84,7 +89,7 @@ if layout.config.is_reference:
             mem_mb=500,
             runtime=5,
         params:
-            order=lambda wildcards: layout.site_order("publish"),
+            order=lambda wildcards: layout.publish_order(),
         shell:
             JOB
 
@@ -92,8 +97,7 @@ if layout.config.is_reference:
 rule check:
     """Fail if a verdict is not the expected one, once the tables are written."""
     input:
-        ASSEMBLED,
-        [PUBLISHED] if layout.config.is_reference else [],
+        checked("check", lambda w: [ASSEMBLED] + [PUBLISHED] * layout.config.is_reference),
     output:
         CHECKED,
     log:

@@ -1,7 +1,7 @@
 rule search:
     """Look for counterexamples, and audit the bounds that stand."""
     input:
-        f"{BASE}/runs/{{unit}}.pkl",
+        checked("search", lambda w: [f"{BASE}/runs/{w.unit}.pkl"]),
     output:
         f"{VIEW}/searches/{{unit}}.pkl",
     log:

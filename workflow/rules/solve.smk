@@ -1,9 +1,9 @@
 rule shard:
     """Run one share of a setting's replicates."""
     input:
-        lambda wildcards: layout.data(wildcards.unit),
+        checked("shard", lambda w: [layout.data(w.unit)]),
     output:
-        f"{BASE}/shards/{{unit}}/{{shard}}-of-{layout.config.shards}.pkl",
+        with_receipt(f"{BASE}/shards/{{unit}}/{{shard}}-of-{layout.config.shards}"),
     log:
         f"{BASE}/logs/shard/{{unit}}/{{shard}}.log",
     cache: True
@@ -20,10 +20,9 @@ rule shard:
 rule solve:
     """Run the solvers and the exact moments, or merge their shards. No bound is known here."""
     input:
-        lambda wildcards: layout.data(wildcards.unit),
-        lambda wildcards: layout.shards(wildcards.unit),
+        checked("solve", lambda w: [layout.data(w.unit), *layout.shards(w.unit)]),
     output:
-        f"{BASE}/runs/{{unit}}.pkl",
+        with_receipt(f"{BASE}/runs/{{unit}}"),
     log:
         f"{BASE}/logs/solve/{{unit}}.log",
     cache: True

@@ -19,6 +19,7 @@ from sgdcheck.checking.solve import TIGHTEST, Measured
 class Findings:
     cases: Sequence[Measured] = ()
     tried: Mapping[str, int] = field(default_factory=dict)  # how many cases, by family
+    reach: Mapping[str, float] = field(default_factory=dict)  # their most updates, by family
     script: str | None = None  # reproduces the counterexample among `cases`
     audits: Sequence[Audit] = field(default_factory=tuple)
     free: FreeConstant | None = None
@@ -70,11 +71,18 @@ def attack(
                 cases.append(replace(far, name=TIGHTEST))
             return replace(findings, cases=cases, tried=search.counts, script=script)
         # An unconfirmed violation is an artefact of rounding, and must not reach the verdict.
-        if closest and first_violation(statement, closest) == np.inf:
-            found.append(
-                replace(closest, name=TIGHTEST if statement is claim.statement else "closest")
-            )
-    findings = replace(findings, cases=found, tried=search.counts)
+        finds = {TIGHTEST if statement is claim.statement else "closest": closest}
+        if claim.expected is None:  # a long run may end far below a bound that its start touches
+            finds["closest"] = search.best(statement, by_margin)
+        for name, regime in claim.parts.items() if statement is claim.statement else ():
+            finds[f"{TIGHTEST}, {name}"] = search.worst(statement, within(regime), evaluations // 2)
+        found += [
+            replace(case, name=name)
+            for name, case in finds.items()
+            if case
+            and (first_violation(statement, case) == np.inf or search.confirms(statement, case))
+        ]
+    findings = replace(findings, cases=found, tried=search.counts, reach=search.reach)
     if claim.expected != Verdict.HOLDS or claim.regime is None:
         return findings
     report("auditing")

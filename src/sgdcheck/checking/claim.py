@@ -1,12 +1,14 @@
 """A claim is a declaration on a setting, and should read like the theorem."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
 from sgdcheck.checking.erratum import Erratum
 from sgdcheck.checking.figure import Figure
 from sgdcheck.checking.setting import Setting
+from sgdcheck.checking.solve import Measured
 from sgdcheck.core.formulas import RELATION_LATEX, Condition, conditions, formula
 from sgdcheck.problems.problem import Fact
 
@@ -49,16 +51,17 @@ class Statement:
         return set(formula(self.bound).names).union(*(c.names for c in self.conditions))
 
     def latex(self, setting: Setting) -> str:
-        left = formula(self.left).latex if self.left else setting.quantities[self.quantity].latex
-        bound = self.bound
-        for name, part in self.where:
-            bound = bound.replace(part, name)
-        return f"{left} {RELATION_LATEX[self.relation]} {formula(bound).latex}"
+        def shortened(text: str) -> str:
+            for name, part in self.where:
+                text = text.replace(part, name)
+            return formula(text).latex
+
+        left = shortened(self.left) if self.left else setting.quantities[self.quantity].latex
+        return f"{left} {RELATION_LATEX[self.relation]} {shortened(self.bound)}"
 
     def definitions(self) -> list[str]:
-        return [
-            f"{name} = {formula(part).latex}" for name, part in self.where if part in self.bound
-        ]
+        used = f"{self.left} {self.bound}"
+        return [f"{name} = {formula(part).latex}" for name, part in self.where if part in used]
 
     def qualifiers(self) -> str:
         """The conditions and the probability, as text with LaTeX between dollar signs."""
@@ -72,6 +75,12 @@ class Statement:
         return ", ".join(parts)
 
 
+@dataclass(frozen=True)
+class Published:
+    finding: str
+    but: str = ""  # why meeting our criterion replicates it only in part
+
+
 @dataclass(frozen=True, kw_only=True)
 class Exhibit:
     """A figure from a setting's results, with nothing to judge."""
@@ -80,6 +89,8 @@ class Exhibit:
     setting: Setting
     says: str
     figure: Figure
+    # Writes what the measurements show, so that no number in it is typed.
+    conclusion: Callable[[Sequence[Measured]], str] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,13 +103,22 @@ class Claim(Exhibit):
     expected: Verdict | None = Verdict.HOLDS  # None for a user's conjecture
     # Where tightness counts; `bound` may be used as a symbol. None where it has no meaning.
     regime: tuple[str, ...] | None = None
+    # Further regimes, by name, such as those in which one term is nearly all of the bound.
+    parts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    quote: str = ""  # the source's own words
+    criterion: bool = False  # whether the statement is our test of prose, as that of any remark is
+    credit: str = ""  # whose the formulas are, where they are not the source's
     erratum: Erratum | None = None
-    published: tuple[str, ...] = ()  # for an experiment, the finding behind each statement
+    published: tuple[Published, ...] = ()  # for an experiment, one for each statement
     free: str | None = None  # a constant of the bound whose smallest surviving value is wanted
 
     @property
     def statements(self) -> tuple[Statement, ...]:
         return (self.statement, *self.also)
+
+    @property
+    def is_our_criterion(self) -> bool:
+        return self.criterion or self.kind == "remark"
 
     @property
     def is_searched(self) -> bool:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from sgdcheck.checking.claim import Claim, Statement
 from sgdcheck.checking.figure import Counterexample, Figure, Margins
-from sgdcheck.checking.setting import STEP_PARAMETERS
+from sgdcheck.checking.setting import STEP_PARAMETERS, Quantity
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.formulas import conditions, formula
 from sgdcheck.core.grammar import listing, require_known
@@ -45,6 +45,13 @@ def conjectured(like: Claim, given: "Conjecture") -> Claim:
         method += f"; but with the step {given.step}, from t = 0"
     if given.batch != 1:
         method += f"; in batches of {given.batch}"
+    failure, quantities = base.failure, dict(setting.quantities)
+    if given.sense == "probability" and not failure:
+        raise InputError(f"--sense probability needs a setting with delta, and {like.id} has none")
+    if failure and (given.sense == "expectation" or (failure == "delta" and given.in_expectation)):
+        failure, each = None, quantities[quantity]
+        quantities[quantity] = Quantity(rf"\mathbb{{E}}\,{each.latex}", each.meaning)
+        symbols.pop("delta", None)
     when = (*(base.when if given.only_when is None else given.only_when), *given.when)
     is_lower = quantity == base.quantity and base.relation == ">="
     relation: Literal[">=", "<="] = ">=" if is_lower else "<="
@@ -59,6 +66,7 @@ def conjectured(like: Claim, given: "Conjecture") -> Claim:
         when=when,
         left=left,
         assumes=assumes,
+        failure=failure,
     )
     require_symbols(statement, symbols, given.free)
     if given.free and (relation != "<=" or not setting.families):
@@ -70,8 +78,8 @@ def conjectured(like: Claim, given: "Conjecture") -> Claim:
     return Claim(
         id="your-bound",
         source=f"yours, in the setting of {like.id}",
-        says="A bound of your own.",
-        setting=replace(setting, symbols=symbols, method=method),
+        says=f"A bound of your own{', in expectation' * (failure != base.failure)}.",
+        setting=replace(setting, symbols=symbols, method=method, quantities=quantities),
         statement=statement,
         expected=None,
         regime=like.regime if quantity == base.quantity and not given.step else (),

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 
 class Fault(StrEnum):
-    """Kinds of erratum, gravest first."""
+    """Gravest first. All but the first two are slips."""
 
     FALSE = "false"
     GAP = "gap in a proof"
@@ -13,10 +13,14 @@ class Fault(StrEnum):
     INFORMAL = "informal wording"
     TYPO = "typo"
 
+    @property
+    def kind(self) -> str:
+        return {Fault.FALSE: "false", Fault.GAP: "gap"}.get(self, "slip")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Erratum:
     fault: Fault
-    printed: str  # what the text says, in our words
+    printed: str  # what is wrong with the quoted text
     correction: str
     corrected_by: str | None = None  # the id of the claim that checks the correction

@@ -78,7 +78,7 @@ class Table:
     quantity: str
     rows: tuple[str, ...]
     cases: str | tuple[str, ...] = "*"
-    stride: int = 1  # keeps one point in this many
+    at: tuple[float, ...] = ()  # keeps these values of the first of `rows`
 
 
 @dataclass(frozen=True)
@@ -86,3 +86,5 @@ class Figure:
     title: str  # the one point that the figure makes
     panels: tuple[Panel, ...]
     table: Table | None = None
+    # If set, the panels are a grid this wide, with one legend, and the title is left to a caption.
+    columns: int | None = None

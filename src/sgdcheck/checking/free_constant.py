@@ -15,8 +15,8 @@ from sgdcheck.core.errors import InputError
 from sgdcheck.core.formulas import formula
 
 _LOG_LIMIT = 40.0
-# The constant is said to grow if it gains this factor over the last two decades searched.
-_GROWTH = 1.5
+# A smaller gain is put down to the search.
+_GROWTH = 1.05
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Trend:
 
     @property
     def grows(self) -> bool:
+        """Whether it rose over the last two decades searched. It may yet rise beyond them."""
         earlier = self.constants[max(len(self.constants) - 3, 0)]
         return self.constants[-1] > _GROWTH * earlier
 
@@ -36,7 +37,8 @@ class FreeConstant:
     name: str
     value: float  # infinite if no value will do
     trends: Sequence[Trend]
-    case: str  # the searched case that needs the most
+    case: str  # the case that needs the most
+    ends: Sequence[str]  # the parameters whose range may be all that stops that case
 
 
 def fixed_at(statement: Statement, name: str, value: float) -> Statement:
@@ -74,6 +76,8 @@ def smallest_constant(
     for restricted in limited.values():
         search.worst(restricted, needed, 2 * evaluations // len(limited))
     hardest = search.worst(probe, needed, evaluations)
+    gain = np.log(_GROWTH) / _LOG_LIMIT
+    ends = list(search.pressed_ends(hardest, probe, needed, gain)) if hardest else []
 
     def largest(restricted: Statement, pools: Sequence[Pool]) -> float:
         scores = [needed(points) for pool in pools for points, _ in pool.points(restricted)]
@@ -85,8 +89,11 @@ def smallest_constant(
         Trend(variable, decades, [largest(limited[variable, limit], searched) for limit in decades])
         for variable, decades in limits.items()
     ]
-    value = largest(probe, [*searched, Pool(probe.quantity, fixed)])
-    return FreeConstant(name, value, trends, str(hardest.origin) if hardest else "")
+    value, name_of_case = largest(probe, searched), str(hardest.origin) if hardest else ""
+    for case in fixed:
+        if (wanted := largest(probe, [Pool(probe.quantity, [case])])) > value:
+            value, name_of_case = wanted, case.name
+    return FreeConstant(name, value, trends, name_of_case, ends)
 
 
 def _needed(statement: Statement, name: str, points: Points) -> Array:

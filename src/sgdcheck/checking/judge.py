@@ -1,12 +1,12 @@
 """From points to the verdict of a case, and from cases to the verdict of a claim."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import nan
 
 import numpy as np
 
-from sgdcheck.checking.claim import Claim, Verdict
+from sgdcheck.checking.claim import Claim, Statement, Verdict
 from sgdcheck.checking.points import Points, Status, case_statuses, compare
 from sgdcheck.checking.setting import Role
 from sgdcheck.checking.solve import TIGHTEST, Measured
@@ -55,6 +55,9 @@ class CaseJudgement:
     tightness: float
     note: str
 
+    def largest_ratio(self, statement: Statement, regime: tuple[str, ...]) -> float:
+        return _largest_ratio(statement, regime, self.compared)
+
     @property
     def evidence(self) -> Evidence:
         points = self.witness.points if self.witness else self.compared[0]
@@ -84,22 +87,33 @@ class Judgement:
 
     @property
     def tightest(self) -> CaseJudgement | None:
-        """A sample mean can exceed the truth, so sampled cases count only without others."""
-        ranked = [case for case in self.cases if not np.isnan(case.tightness)]
-        exact = [case for case in ranked if case.evidence != Evidence.SAMPLED]
-        return max(exact or ranked, key=lambda case: round(case.tightness, 7), default=None)
+        return _strongest(self.cases, lambda case: case.tightness)
 
     @property
     def tightness(self) -> float:
         return self.tightest.tightness if self.tightest else nan
 
+    def tightness_in(self, regime: tuple[str, ...], role: Role | None = None) -> float:
+        """Among all cases, or as the largest of any evidence among those of one role."""
+
+        def ratio(case: CaseJudgement) -> float:
+            return case.largest_ratio(self.claim.statement, regime)
+
+        if role:
+            return float(
+                np.fmax.reduce([nan, *(ratio(c) for c in self.cases if c.case.role == role)])
+            )
+        return ratio(best) if (best := _strongest(self.cases, ratio)) else nan
+
     @property
     def exemplar(self) -> CaseJudgement | None:
-        """The smallest counterexample, or else the closest case."""
+        """The smallest counterexample; or else a theorem's tightest case, or the closest one."""
         judged = [case for case in self.cases if case.witness]
         if refuted := [case for case in judged if case.verdict == Verdict.REFUTED]:
             return min(refuted, key=_size)
-        return self.tightest or max(judged, key=_margin, default=None)
+        if self.claim.expected and self.tightest:
+            return self.tightest
+        return _strongest(judged, _margin) or next(iter(judged), None)
 
     @property
     def surprises(self) -> list[str]:
@@ -146,7 +160,9 @@ def judge_case(claim: Claim, case: Measured) -> CaseJudgement | None:
         verdict=_VERDICTS[worst],
         compared=compared,
         witness=_witness(compared, statuses, worst),
-        tightness=_tightness(claim, compared),
+        tightness=nan
+        if claim.regime is None
+        else _largest_ratio(claim.statement, claim.regime, compared),
         note="; ".join(dict.fromkeys(filter(None, notes))),
     )
 
@@ -181,18 +197,27 @@ def _witness(compared: Sequence[Points], statuses: Sequence[Array], worst: Statu
             candidates.append(
                 Point(points, int(np.argmax(np.where(points.applicable, score, -3.0))))
             )
-    return max(candidates, key=lambda point: round(point.margin, 7))
+    return max(candidates, key=lambda p: (p.points.resolved[p.index], round(p.margin, 7)))
 
 
-def _tightness(claim: Claim, compared: Sequence[Points]) -> float:
-    if claim.regime is None:
-        return nan
+def _largest_ratio(
+    statement: Statement, regime: tuple[str, ...], compared: Sequence[Points]
+) -> float:
     ratios = [
         (points.measured[inside] / points.bound[inside]).max()
         for points in compared
-        if points.statement is claim.statement and (inside := points.in_regime(claim.regime)).any()
+        if points.statement is statement and (inside := points.in_regime(regime)).any()
     ]
     return float(max(ratios, default=nan))
+
+
+def _strongest(
+    cases: Sequence[CaseJudgement], score: Callable[[CaseJudgement], float]
+) -> CaseJudgement | None:
+    """A sample mean can exceed the truth, so it counts only if it refutes, or without others."""
+    ranked = [case for case in cases if not np.isnan(score(case))]
+    sure = [c for c in ranked if c.evidence != Evidence.SAMPLED or c.verdict == Verdict.REFUTED]
+    return max(sure or ranked, key=lambda case: round(score(case), 7), default=None)
 
 
 def _size(case: CaseJudgement) -> tuple[float, ...]:
@@ -205,4 +230,8 @@ def _size(case: CaseJudgement) -> tuple[float, ...]:
 
 
 def _margin(case: CaseJudgement) -> float:
-    return round(case.witness.margin, 7) if case.witness else -1.0
+    """NaN where the left side is lost in rounding, and so says nothing about the bound."""
+    assert case.witness
+    observation = case.witness.points.observation
+    floor = observation.column(observation.floor)[case.witness.index]
+    return case.witness.margin if abs(case.witness.measured) > floor else nan

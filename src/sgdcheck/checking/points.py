@@ -159,7 +159,8 @@ class Points:
             failures = self._wrong(samples.T, self.bound).sum(axis=0)
             lower, upper = statistics.probability_limits(failures, samples.shape[1], alpha)
             allowed = self.evaluate(self.statement.failure)
-            return lower > allowed, upper <= allowed
+            # A run that overflowed counts as a failure, but is no witness.
+            return (lower > allowed) & np.isfinite(self.measured), upper <= allowed
         if relation == ">=":
             raise InputError(
                 "a lower bound on a sampled mean cannot be tested: give it a `failure`"

@@ -30,7 +30,7 @@ Score: TypeAlias = Callable[[Points], Array]
 # Scores are rounded, so that the search takes the same path on every processor.
 _DECIMALS = 8
 _OUTSIDE = -2.0
-_APART = 0.25
+_APART, _NEAR_END = 0.25, 0.05
 
 
 def by_margin(points: Points) -> Array:
@@ -79,6 +79,17 @@ class Search:
         return Counter(
             c.origin.family for c, _ in self.tried.values() if c.origin and c.observations
         )
+
+    @property
+    def reach(self) -> dict[str, float]:
+        """The most updates that any case of each family was followed for."""
+        longest: dict[str, float] = {}
+        for case, _ in self.tried.values():
+            for seen in filter(len, case.observations):
+                assert case.origin
+                family = case.origin.family
+                longest[family] = max(longest.get(family, 0.0), float(np.max(seen.updates)))
+        return longest
 
     def copy(self) -> "Search":
         return replace(self, tried=dict(self.tried), _pools=dict(self._pools))
@@ -168,6 +179,28 @@ class Search:
                         break
         return case if self.confirms(statement, case) else original
 
+    def pressed_ends(
+        self, case: Measured, statement: Statement, score: Score, gain: float
+    ) -> Iterator[str]:
+        """The parameters at an end of whose range the case sits, with its score still rising."""
+        assert case.origin
+        family, position = self.families[case.origin.family], self.tried[case.name][1]
+
+        def score_with(k: int, unit: float) -> float:
+            moved = np.where(np.arange(len(position)) == k, unit, position)
+            return self._score(family, moved, statement, score)
+
+        for k, (name, span) in enumerate(family.ranges.items()):
+            end = round(position[k])
+            is_natural = end == 0 and (span.zero or (span.integer and span.low == 1))
+            is_near = abs(position[k] - end) <= _NEAR_END and not is_natural
+            if is_near and score_with(k, position[k]) > score_with(k, abs(end - 0.25)) + gain:
+                yield f"{name} ({span})"
+
+    def _score(self, family: Family, position: Array, statement: Statement, score: Score) -> float:
+        scored = [_objective(p, score) for p in compare(statement, self._visit(family, position))]
+        return float(max((s.max(initial=2 * _OUTSIDE) for s in scored), default=2 * _OUTSIDE))
+
     def _visit(self, family: Family, position: Array) -> Measured:
         values = {
             n: span.at(float(u))
@@ -182,10 +215,7 @@ class Search:
         self, family: Family, start: Array, statement: Statement, score: Score, evaluations: int
     ) -> None:
         def loss(position: Array) -> float:
-            scored = [
-                _objective(p, score) for p in compare(statement, self._visit(family, position))
-            ]
-            return -float(max((s.max(initial=2 * _OUTSIDE) for s in scored), default=2 * _OUTSIDE))
+            return -self._score(family, position, statement, score)
 
         inward = np.diag(np.where(start > 0.5, -0.15, 0.15))
         options = {"maxfev": evaluations, "initial_simplex": np.vstack([start, start + inward])}

@@ -46,6 +46,7 @@ class Context:
     step: str | None = None  # a formula that replaces the setting's own step
     quantity: str | None = None  # a quantity to measure beyond the setting's usual ones
     batch: int = 1
+    in_expectation: bool = False  # whether a mean is wanted where the setting gives quantiles
     eps: float = 2**-10  # the target on a user's data, relative to the starting error
     budget: int | None = None  # the most updates of one run on a user's data
     # Worst cases and controls serve the papers' own statements, and are left out for a user's.

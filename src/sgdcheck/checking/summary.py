@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from sgdcheck.checking.attack import Findings
-from sgdcheck.checking.claim import Claim, Statement, Verdict
+from sgdcheck.checking.claim import Claim, Published, Statement, Verdict
 from sgdcheck.checking.judge import CaseJudgement, Judgement, Point
 from sgdcheck.checking.search import searched_families
-from sgdcheck.checking.setting import Context
-from sgdcheck.core.formulas import formula, symbol_latex
+from sgdcheck.checking.setting import Context, Role
+from sgdcheck.core.formulas import formula
+from sgdcheck.core.latex import symbol_latex
 
 
 def described(claim: Claim) -> dict[str, Any]:
@@ -32,6 +33,9 @@ def described(claim: Claim) -> dict[str, Any]:
             }
             for name, meaning in claim.setting.symbols.items()
         ],
+        "quote": claim.quote,
+        "criterion": claim.is_our_criterion,
+        "credit": claim.credit,
         "erratum": asdict(claim.erratum) if claim.erratum else None,
     }
 
@@ -44,6 +48,7 @@ def summarised(judgement: Judgement, findings: Findings, context: Context) -> di
         "verdict": judgement.verdict,
         "evidence": judgement.evidence or "",
         "tightness": _number(judgement.tightness),
+        "regimes": _regimes(judgement),
         "counts": {verdict: counts[verdict] for verdict in Verdict if counts[verdict]},
         "cases": [_case(claim, case) for case in (*judgement.cases, *judgement.controls)],
         "exemplar": _case(claim, exemplar) if exemplar else None,
@@ -58,6 +63,7 @@ def summarised(judgement: Judgement, findings: Findings, context: Context) -> di
             for name, f in families.items()
             if name in findings.tried
         },
+        "reach": findings.reach,
         "finds": [asdict(case.origin) for case in findings.cases if case.origin],
         "script": findings.script is not None,
         "mutants": [
@@ -71,6 +77,24 @@ def summarised(judgement: Judgement, findings: Findings, context: Context) -> di
         if findings.free
         else None,
     }
+
+
+def _regimes(judgement: Judgement) -> list[dict[str, Any]]:
+    """The bound as a whole, which has no name, and then each of its parts."""
+    claim = judgement.claim
+    return [
+        {
+            "name": name,
+            "when": list(regime),
+            "tightness": _number(judgement.tightness_in(regime)),
+            "real tightness": _number(judgement.tightness_in(regime, Role.REAL)),
+            "early real tightness": None
+            if name
+            else _number(judgement.tightness_in((), Role.REAL)),
+        }
+        for name, regime in {"": claim.regime, **claim.parts}.items()
+        if regime is not None and claim.regime is not None
+    ]
 
 
 def _statement(claim: Claim, statement: Statement) -> dict[str, Any]:
@@ -112,7 +136,7 @@ def _case(claim: Claim, case: CaseJudgement) -> dict[str, Any]:
     }
 
 
-def _replicated(judgement: Judgement, finding: str, statement: Statement) -> dict[str, Any]:
+def _replicated(judgement: Judgement, published: Published, statement: Statement) -> dict[str, Any]:
     points = [
         Point(compared, int(index))
         for case in judgement.cases
@@ -122,7 +146,7 @@ def _replicated(judgement: Judgement, finding: str, statement: Statement) -> dic
     ]
     worst = max(points, key=lambda point: point.margin)
     return {
-        "finding": finding,
+        **asdict(published),
         "latex": statement.latex(judgement.claim.setting),
         "worst": worst.measured,
         "met": worst.margin <= 0,

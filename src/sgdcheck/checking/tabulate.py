@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import singledispatch
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -97,11 +96,13 @@ def summary_table(entry: Exhibit, table: Table, measured: Sequence[Measured]) ->
     cells: dict[tuple[Any, ...], dict[str, float]] = defaultdict(dict)
     for case, seen in sheet.select(table.cases, table.quantity):
         keys = [seen.column(formula(text)(seen.symbols)) for text in table.rows]
-        for point, value in islice(enumerate(sheet.centre(case, seen)), 0, None, table.stride):
+        for point, value in enumerate(sheet.centre(case, seen)):
+            if table.at and not np.isclose(keys[0][point], table.at, atol=0).any():
+                continue
             cells[_problem(case), *(float(f"{key[point]:.4g}") for key in keys)][seen.series] = (
                 value
             )
-    index = pd.MultiIndex.from_tuples(sorted(cells), names=["problem", *table.rows])
+    index = pd.MultiIndex.from_tuples(list(cells), names=["problem", *table.rows])
     return pd.DataFrame([cells[key] for key in index], index=index).reset_index()
 
 
@@ -139,12 +140,13 @@ def _curves(panel: Curves, sheet: Sheet) -> Axes:
         panel.log,
         panel.y_limits,
         dashes_label=_dashes_label(entry),
+        is_ours=isinstance(entry, Claim) and entry.is_our_criterion,
     )
 
 
 def _dashes_label(entry: Exhibit) -> str:
-    if isinstance(entry, Claim) and entry.kind == "remark":
-        return "criterion"
+    if isinstance(entry, Claim) and entry.is_our_criterion:
+        return "our criterion"
     return "formula" if isinstance(entry, Claim) and entry.statement.relation == "==" else "bound"
 
 
@@ -224,27 +226,21 @@ def _margins(panel: Margins, sheet: Sheet) -> Axes:
     for case in judged:
         is_control = case.case.role == Role.CONTROL
         row = _problem(case.case) if panel.grouped else case.case.name
-        ratio = (
-            case.tightness
-            if claim.regime is not None and case.verdict != Verdict.REFUTED
-            else _ratio(case)
-        )
-        if np.isnan(ratio) and case.witness and np.isnan(ratio := _largest_ratio(claim, case)):
+        is_ranked = claim.regime is not None and case.verdict != Verdict.REFUTED
+        ratio = _largest_ratio(claim, case) if is_ranked else _ratio(case)
+        if np.isnan(ratio) and case.witness:
             continue
         check = _check(case.case, case.witness.points.observation) if case.witness else Check.STABLE
         sheet.add(row, Mark.CONTROL if is_control else case.verdict, check, x=ratio)
-    title = panel.title if claim.kind == "theorem" else "Every case against the criterion"
-    return Axes(
-        title,
-        "margins",
-        "measured / bound" if claim.kind == "theorem" else "measured / criterion",
-        "",
-        "x",
-    )
+    if claim.is_our_criterion:
+        title = "Every case against our criterion"
+        return Axes(title, "margins", "measured / our criterion", "", "x", is_ours=True)
+    title = panel.title + f", from update {WARM_UP} on" * (claim.regime is not None)
+    return Axes(title, "margins", "measured / bound", "", "x")
 
 
 def _largest_ratio(claim: Claim, case: CaseJudgement) -> float:
-    """For a case that never enters the regime of tightness: over the later part of its run."""
+    """Over the later part of its run, whether or not that is in the regime of tightness."""
     ratios = [
         (points.measured / points.bound)[points.resolved & (points.observation.updates >= WARM_UP)]
         for points in case.compared
@@ -278,6 +274,8 @@ def _counterexample(panel: Counterexample, sheet: Sheet) -> Axes:
     sheet.add(str(exemplar.case.origin or exemplar.case.name), Mark.NOTE, check, x=np.nan)
     title = "The smallest counterexample" if is_refuted else "The closest case"
     label = "left side" if points.statement.left else sheet.label(points.observation.quantity)
+    is_ours = isinstance(sheet.entry, Claim) and sheet.entry.is_our_criterion
+    right = "our criterion" if is_ours else "bound"
     if near.sum() < 2 or not x:
         sheet.add(
             "left side" if points.statement.left else "measured",
@@ -286,7 +284,7 @@ def _counterexample(panel: Counterexample, sheet: Sheet) -> Axes:
             y=witness.measured,
         )
         sheet.add(
-            "right side" if points.statement.left else "claimed", Mark.BAR, check, y=witness.bound
+            "right side" if points.statement.left else right, Mark.BAR, check, y=witness.bound
         )
         return Axes(title, "bars", "", "" if points.statement.left else label)
     xs, measured, bound = points.evaluate(x), points.measured[near], points.bound[near]
@@ -298,7 +296,7 @@ def _counterexample(panel: Counterexample, sheet: Sheet) -> Axes:
         for axis, v in (("x", xs[near]), ("y", np.append(measured, bound)))
         if v.min() > 0 and v.max() > 100 * v.min()
     )
-    return Axes(title, "curves", _x_label(x), label, log)
+    return Axes(title, "curves", _x_label(x), label, log, dashes_label=right, is_ours=is_ours)
 
 
 @_fill.register

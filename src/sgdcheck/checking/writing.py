@@ -24,7 +24,10 @@ def write_entry(
         judgement = judge(entry, measured)
         summary = summarised(judgement, found, context)
         lines = [f"${s['latex']}$   {s['qualifiers']}".strip() for s in summary["statements"]]
-        lines += [f"where ${line}$" for line in summary["definitions"]]
+        lines = [f"Our criterion:   {line}" if entry.is_our_criterion else line for line in lines]
+        if len(summary["definitions"]) == 1:  # more would crowd out the panels
+            lines += [f"where ${summary['definitions'][0]}$"]
+        lines += [entry.credit] if entry.credit else []
     numbers, panels = tabulate(entry, measured, judgement)
     write_csv(folder / f"{entry.id}.csv", numbers)
     if table := entry.figure.table:
@@ -35,10 +38,12 @@ def write_entry(
         "title": entry.figure.title,
         "lines": lines,
         "panels": [asdict(panel) for panel in panels],
+        "columns": entry.figure.columns,
     }
     shown = {
         "id": entry.id,
         "says": entry.says,
+        "conclusion": entry.conclusion(measured) if entry.conclusion else "",
         "figure": figure,
         "table": table.caption if table else None,
     }

@@ -1,80 +1,121 @@
-"""A formula is one SymPy expression: its value, its precise value and its LaTeX come from it."""
+"""A formula is one syntax tree: its value, its precise value and its LaTeX come from it."""
 
 import ast
 import copy
+import operator
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, reduce
 from typing import Any
 
 import mpmath
 import numpy as np
-import sympy
 
 from sgdcheck.core import grammar
 from sgdcheck.core.arrays import EPSILON, Array, Real
+from sgdcheck.core.errors import InputError
+from sgdcheck.core.latex import latex
 
 DIGITS = 50
-LATEX_NAMES = {
-    "eps": r"\epsilon",
-    "eps0": r"\epsilon_0",
-    "sigma2": r"\sigma^2",
-    "smin": r"s_{\min}",
-    "fro": r"\|A\|_F",
-    "residual": r"\|r\|",
-    "L_mean": r"\bar{L}",
-    "grad": r"\|\nabla F\|",
-    "partial": r"\partial_j F",
-    "first": r"\|\nabla F(w_0)\|^2",
-    "stride": r"\|w_1-w_0\|",
-    "last": r"T_{\mathrm{end}}",
-    "tuned": r"T_{\mathrm{GD\ at}\ 1/L}",
-    "fixed": r"T_{\mathrm{GD}}",
-    "level": r"T_{b_0=\eta L}",
-    "steps": r"T_{\mathrm{AdaGrad}}",
-    "before": r"\|w_{t-1}-w^*\|^2",
-    "tangent": r"\nabla f(x_t)^\top(x_t-x^*)",
-    "var": r"\mathrm{Var}",
-    "after": r"\mathbb{E}\|x_{t+1}-x^*\|^2",
+_OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.UAdd: operator.pos,
+    ast.USub: operator.neg,
 }
-_FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "log": sympy.log,
-    "log2": lambda x, evaluate: sympy.log(x, evaluate=False) / sympy.log(2),
-    "exp": sympy.exp,
-    "sqrt": sympy.sqrt,
-    "abs": sympy.Abs,
-    "ceil": sympy.ceiling,
-    "floor": sympy.floor,
-    "cos": sympy.cos,
-    "min": sympy.Min,
-    "max": sympy.Max,
-}
+
+
+@dataclass(frozen=True)
+class _Arithmetic:
+    number: Callable[[float], Any]
+    power: Callable[[Any, Any], Any]
+    functions: Mapping[str, Callable[..., Any]]
+
+    def value(self, node: ast.expr, symbols: Mapping[str, Any]) -> Any:
+        match node:
+            case ast.BinOp(left, op, right):
+                combine = self.power if isinstance(op, ast.Pow) else _OPERATORS[type(op)]
+                result = combine(self.value(left, symbols), self.value(right, symbols))
+            case ast.Name(name):
+                return symbols[name]
+            case ast.Constant(int() | float() as number):
+                return self.number(number)
+            case ast.UnaryOp(op, operand):
+                return _OPERATORS[type(op)](self.value(operand, symbols))
+            case ast.Call(ast.Name(name), arguments):
+                result = self.functions[name](*(self.value(a, symbols) for a in arguments))
+        if isinstance(result, complex | mpmath.mpc):
+            raise ArithmeticError("not a real number")
+        return result
+
+
+def _of_all(pick: Callable[[Any, Any], Any]) -> Callable[..., Any]:
+    return lambda *values: reduce(pick, values)
+
+
+def _modest(function: Callable[..., Any]) -> Callable[..., Any]:
+    """mpmath never overflows, and would work for hours on a tower of powers."""
+
+    def guarded(*values: Any) -> Any:
+        if abs(values[-1]) > sys.float_info.max:
+            raise OverflowError
+        return function(*values)
+
+    return guarded
+
+
+_FLOATS = _Arithmetic(
+    float,
+    operator.pow,
+    {name: getattr(np, name) for name in grammar.FUNCTIONS}
+    | {"min": _of_all(np.minimum), "max": _of_all(np.maximum)},
+)
+_PRECISE = _Arithmetic(
+    lambda number: mpmath.mpf(repr(number)),  # so that 0.1 is a tenth
+    _modest(operator.pow),
+    {name: getattr(mpmath, name) for name in ("log", "sqrt", "ceil", "floor")}
+    | {"exp": _modest(mpmath.exp), "cos": _modest(mpmath.cos)}
+    | {"log2": lambda x: mpmath.log(x, 2), "abs": abs, "min": min, "max": max},
+)
 
 
 class Formula:
-    """Arithmetic on named symbols, kept in the order in which it was written."""
+    """Arithmetic on named symbols, with the value that Python gives the same text.
+
+    Where Python would raise, it is NaN, or infinite as NumPy has it.
+    """
 
     def __init__(self, text: str) -> None:
         self.tree = grammar.parse(text)
         self.text = text
         self.names = sorted(grammar.names(self.tree))
+        for part in ast.walk(self.tree):
+            if isinstance(part, ast.BinOp) and not grammar.names(part):
+                try:
+                    with np.errstate(all="ignore"):
+                        _FLOATS.value(part, {})
+                except ArithmeticError:
+                    raise InputError(f"{ast.unparse(part)!r} is too large, or no number") from None
 
     def __call__(self, symbols: Mapping[str, Real]) -> Array:
-        with np.errstate(all="ignore"):
-            values = (np.asarray(symbols[name], dtype=float) for name in self.names)
-            try:
-                result = np.asarray(self._numeric(*values))
-            except ArithmeticError:  # Python's own numbers, as in 1/0, raise where NumPy's do not
-                return np.asarray(np.nan)
-        return np.asarray(np.nan) if np.iscomplexobj(result) else result.astype(float)
+        values = {name: np.asarray(symbols[name], dtype=float) for name in self.names}
+        try:
+            with np.errstate(all="ignore"):
+                return np.array(_FLOATS.value(self.tree, values), dtype=float)
+        except ArithmeticError:
+            return np.asarray(np.nan)
 
     def precisely(self, symbols: Mapping[str, float]) -> float:
         """The value in 50-digit arithmetic, rounded once at the end."""
-        with mpmath.workdps(DIGITS):
-            try:
-                return float(self._precise(*(mpmath.mpf(symbols[name]) for name in self.names)))
-            except (ZeroDivisionError, TypeError):
-                return float(self(symbols))
+        values = {name: mpmath.mpf(float(symbols[name])) for name in self.names}
+        try:
+            with mpmath.workdps(DIGITS):
+                return float(_PRECISE.value(self.tree, values))
+        except ArithmeticError:
+            return float(self(symbols))
 
     def substituted(self, name: str, text: str) -> str:
         """This formula's text, with another formula in the place of a symbol."""
@@ -83,40 +124,14 @@ class Formula:
         }
         return ast.unparse(copy.deepcopy(self.tree, memo=places))
 
-    @cached_property
+    @property
     def latex(self) -> str:
-        names = {sympy.Symbol(name): symbol_latex(name) for name in self.names}
-        return str(sympy.latex(_build(self.tree), symbol_names=names, order="none"))
-
-    @cached_property
-    def _numeric(self) -> Callable[..., Any]:
-        return self._function("numpy")
-
-    @cached_property
-    def _precise(self) -> Callable[..., Any]:
-        return self._function("mpmath")
-
-    def _function(self, library: str) -> Callable[..., Any]:
-        # Plain argument names, so that a symbol called `log` or `e` cannot shadow the library's.
-        arguments = [sympy.Symbol(f"x{k}") for k in range(len(self.names))]
-        expression = _build(self.tree, dict(zip(self.names, arguments, strict=True)))
-        function: Callable[..., Any] = sympy.lambdify(
-            arguments, expression, library, docstring_limit=0
-        )
-        return function
+        return latex(self.tree)
 
 
 @cache
 def formula(text: str) -> Formula:
     return Formula(text)
-
-
-def symbol_latex(name: str) -> str:
-    default = str(sympy.latex(sympy.Symbol(name)))
-    is_word = len(name) > 2 and "\\" not in default
-    return LATEX_NAMES.get(
-        name, rf"\mathrm{{{name.replace('_', chr(92) + ' ')}}}" if is_word else default
-    )
 
 
 def margin(measured: Real, bound: Real) -> Array:
@@ -171,45 +186,3 @@ def conditions(*texts: str) -> tuple[Condition, ...]:
         for text in texts
         for left, relation, right in grammar.parse_comparisons(text)
     )
-
-
-def _build(node: ast.expr, renamed: Mapping[str, Any] | None = None) -> Any:
-    """Without `renamed` it is for display, and keeps a decimal as it was written."""
-    match node:
-        case ast.Name(name):
-            return renamed[name] if renamed else sympy.Symbol(name)
-        case ast.Constant(value):
-            is_shown = renamed is None and isinstance(value, float)
-            return sympy.Float(value) if is_shown else sympy.Rational(repr(value))
-        case ast.UnaryOp(op, operand):
-            inner = _build(operand, renamed)
-            return _negated(inner) if isinstance(op, ast.USub) else inner
-        case ast.Call(ast.Name(name), arguments):
-            return _FUNCTIONS[name](*(_build(a, renamed) for a in arguments), evaluate=False)
-        case ast.BinOp(left, op, right):
-            return _combine(_build(left, renamed), op, _build(right, renamed))
-    raise AssertionError("the grammar admits nothing else")
-
-
-def _combine(left: Any, op: ast.operator, right: Any) -> Any:
-    if isinstance(op, ast.Pow):
-        return sympy.Pow(left, right, evaluate=False)
-    if isinstance(op, ast.Add | ast.Sub):
-        term = right if isinstance(op, ast.Add) else _negated(right)
-        return sympy.Add(*sympy.Add.make_args(left), term, evaluate=False)
-    if isinstance(op, ast.Div):
-        if left.is_Integer and right.is_Integer and right != 0:
-            return left / right
-        right = sympy.Pow(right, -1, evaluate=False)
-    return _product(*sympy.Mul.make_args(left), *sympy.Mul.make_args(right))
-
-
-def _negated(term: Any) -> Any:
-    first, *rest = sympy.Mul.make_args(term)
-    return (
-        _product(-first, *rest) if first.is_Number else _product(sympy.S.NegativeOne, first, *rest)
-    )
-
-
-def _product(*factors: Any) -> Any:
-    return sympy.Mul(*(f for f in factors if f is not sympy.S.One), evaluate=False)

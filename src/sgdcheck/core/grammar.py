@@ -1,7 +1,6 @@
 """What may stand in a formula: numbers, symbols, arithmetic and a few functions. Nothing is run."""
 
 import ast
-import math
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 
@@ -11,8 +10,6 @@ FUNCTIONS = ("log", "log2", "exp", "sqrt", "abs", "ceil", "floor", "cos", "min",
 RELATIONS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "=="}
 LONGEST_TEXT = 600
 DEEPEST_NESTING = 60
-# Keeps a tower of powers from becoming an integer of a billion digits.
-LARGEST_EXPONENT = 64
 
 
 def parse(text: str) -> ast.expr:
@@ -82,40 +79,10 @@ def _check(node: ast.expr, text: str, depth: int) -> None:
             )
     for child in children:
         _check(child, text, depth + 1)
-    if isinstance(node, ast.BinOp) and not _constant_power(node) <= LARGEST_EXPONENT:
-        raise InputError(f"the constant power {ast.unparse(node)!r} is too large")
 
 
 def _is_number(value: object) -> bool:
     return type(value) in (int, float) and isinstance(value, int | float) and abs(value) < 1e300
-
-
-def _constant_power(node: ast.expr) -> float:
-    """An upper bound on the power to which `node` raises any number in it."""
-    inner = max((_constant_power(c) for c in _operands(node)), default=1.0)
-    if not (isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow)) or names(node.right):
-        return inner
-    if any(isinstance(n, ast.Pow | ast.Call) for n in ast.walk(node.right)):
-        return math.inf
-    return inner * max(abs(_value(node.right)), 1.0)
-
-
-def _value(node: ast.expr) -> float:
-    """Of numbers joined by + - * and /."""
-    match node:
-        case ast.Constant(int() | float() as value):
-            return float(value)
-        case ast.UnaryOp(op, operand):
-            return -_value(operand) if isinstance(op, ast.USub) else _value(operand)
-        case ast.BinOp(left, op, right):
-            a, b = _value(left), _value(right)
-            results = {ast.Add: a + b, ast.Sub: a - b, ast.Mult: a * b}
-            return results.get(type(op), a / b if b else math.inf)
-    return math.inf
-
-
-def _operands(node: ast.expr) -> list[ast.expr]:
-    return [child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)]
 
 
 @contextmanager

@@ -8,6 +8,8 @@ from typing import Any
 from sgdcheck.core.storage import atomic
 
 COLUMNS = ["panel", "series", "mark", "x", "y", "low", "high", "z", "check"]
+# A case that misses a criterion of ours refutes nobody.
+OF_A_CRITERION = {"holds": "met", "refuted": "missed", "not-refuted": "undecided"}
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -45,6 +47,14 @@ class Axes:
     y_limits: tuple[float | None, float] | None = None
     colour_label: str = ""
     dashes_label: str = "bound"
+    is_ours: bool = False  # whether that line is a threshold of ours, and so is dotted
+
+
+def number(value: float | None, digits: int = 3) -> str:
+    if value is None or value != value:
+        return ""
+    text = f"{value:,.0f}" if 10**digits <= abs(value) < 1e9 else f"{value:.{digits}g}"
+    return text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
 
 
 def write_csv(path: Path, table: Any, digits: int = 6) -> None:

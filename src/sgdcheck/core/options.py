@@ -1,7 +1,8 @@
 """What a user may say about a data set or a bound, whether in the config, in Python or as flags."""
 
+import re
 from pathlib import Path
-from typing import Literal, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -90,6 +91,25 @@ class Conjecture(Strict):
     free: str | None = Field(
         None, description="find the smallest value of this constant that survives"
     )
+    sense: Literal["expectation", "probability"] | None = Field(
+        None,
+        description=(
+            "whether the bound holds in expectation, or with probability 1 - delta (default: the "
+            "latter only if the bound or a condition uses delta)"
+        ),
+    )
+
+    @property
+    def in_expectation(self) -> bool:
+        """Of a bound in a setting that has delta."""
+        texts = " ".join((self.bound, *self.when, *(self.only_when or ())))
+        return self.sense == "expectation" if self.sense else not re.search(r"\bdelta\b", texts)
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """What the bound asks of the runs, as fields of their context."""
+        asked = self.model_dump(include={"step", "quantity", "batch"})
+        return asked | {"in_expectation": self.in_expectation, "is_paper": False}
 
     @model_validator(mode="after")
     def _free_is_a_name(self) -> Self:

@@ -34,6 +34,13 @@ def digits() -> tuple[Array, Array]:
     return table[:, :-1] / 16, 2 * (table[:, -1] % 2) - 1
 
 
+@cache
+def wine() -> tuple[Array, Array]:
+    """178 x 12 chemical measurements, and the standardised content of alcohol."""
+    table = standardised(_read("wine_data.csv", ",", skip=1)[:, :-1])
+    return table[:, 1:], table[:, 0]
+
+
 def standardised(columns: Array) -> Array:
     return np.asarray((columns - columns.mean(axis=0)) / columns.std(axis=0))
 

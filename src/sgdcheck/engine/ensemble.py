@@ -12,6 +12,7 @@ from sgdcheck.engine.compiler import compiled
 from sgdcheck.engine.draws import Draws
 from sgdcheck.engine.quantities import RECORDERS, TALLIED, State
 from sgdcheck.engine.run import Records, Run, blocks, joined
+from sgdcheck.engine.snapshots import snapshot
 from sgdcheck.methods.schedules import steps_at
 from sgdcheck.problems.linear import Linear
 from sgdcheck.problems.rows import DENSE, Layout
@@ -31,8 +32,6 @@ def simulate_block(run: Run, seed: int, replicates: range) -> Records:
     problem, method = run.problem, run.method
     times = np.asarray(run.times, dtype=np.int64)
     draws = Draws(run, seed, replicates)
-    if not draws.exact and (tallied := TALLIED.intersection(run.record)):
-        raise ValueError(f"{min(tallied)} needs exact gradients; record 'gradient' instead")
     averaging = any(name.startswith("average") for name in run.record)
     loop, width, scratch = _loop(run, draws, averaging)
     iterates, sums = aligned_zeros(len(replicates), width), np.zeros((len(replicates), width))
@@ -113,17 +112,20 @@ def _tile(d: int) -> int:
 def _loop(run: Run, draws: Draws, averaging: bool) -> tuple[Part, int, Array]:
     """The compiled loop, the length to which it wants an iterate padded, and its scratch."""
     d = run.problem.d
+    watching = not draws.exact and not TALLIED.isdisjoint(run.record)
     objective, rule, domain = run.problem.objective, run.method.rule, run.problem.domain
-    layout = None
+    layout, update = None, snapshot(rule.update)
     if isinstance(objective, Linear) and run.method.sampler.batch == 1 and not run.problem.noise:
         layout = objective.layout
-        if not (rule.coordinatewise or domain or draws.exact):
+        if not (rule.coordinatewise or domain or draws.exact or watching):
             lazy = averaging or objective.ridge > 0
-            loop = _row_loop(layout, objective.loss.slope, rule.update, lazy)
+            loop = _row_loop(layout, objective.loss.slope, update, lazy)
             return loop, d + -d % LANES, np.zeros((len(draws.replicates), 4))
     project = domain.project if domain else loops.leave
-    loop = _buffer_loop(objective.accumulate, layout, rule.update, rule.coordinatewise, project)
-    return loop, d, np.zeros((1, d))
+    loop = _buffer_loop(
+        objective.accumulate, layout, update, rule.coordinatewise, project, watching
+    )
+    return loop, d, np.zeros((2, d))
 
 
 @cache
@@ -134,11 +136,16 @@ def _row_loop(layout: Layout, slope: Part, update: Part, lazy: bool) -> Part:
 
 @cache
 def _buffer_loop(
-    accumulate: Part, layout: Layout | None, update: Part, coordinatewise: bool, project: Part
+    accumulate: Part,
+    layout: Layout | None,
+    update: Part,
+    coordinatewise: bool,
+    project: Part,
+    watching: bool,
 ) -> Part:
     describe = _describe_row(layout) if layout else loops.describe_nothing
     return compiled(
-        loops.buffer_loop(accumulate, describe, _apply(update, coordinatewise), project)
+        loops.buffer_loop(accumulate, describe, _apply(update, coordinatewise), project, watching)
     )
 
 

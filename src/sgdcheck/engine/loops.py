@@ -85,7 +85,11 @@ def _fold(v: Array, sums: Array, scratch: Array) -> None:
     scratch[SCALE], scratch[MASS] = 1.0, 0.0
 
 
-def buffer_loop(accumulate: Part, describe: Part, apply: Part, project: Part) -> Part:
+def buffer_loop(
+    accumulate: Part, describe: Part, apply: Part, project: Part, watching: bool
+) -> Part:
+    """`watching` tallies the exact gradient beside sampled ones, at a pass over the data each."""
+
     def loop(block: Any, draws: Any, model: Any, span: Any) -> None:
         iterates, sums, memory, tallies, scratch = block
         indices, noise, steps = draws
@@ -105,12 +109,19 @@ def buffer_loop(accumulate: Part, describe: Part, apply: Part, project: Part) ->
                     decay += ridge * corrections[i] / batch
                 if ridge > 0:
                     add_multiple(decay, w, g)
-                g2 = inner(g, g)
-                if exact:
-                    tally[LEAST] = g2 if g2 < tally[LEAST] else tally[LEAST]
-                    if g2 <= stop_at:
+                g2 = full2 = inner(g, g)
+                if watching:
+                    full = scratch[1]
+                    for j in range(len(full)):
+                        full[j] = ridge * w[j]
+                    for k in range(len(corrections)):
+                        accumulate(data, k, w, 1 / len(corrections), full)
+                    full2 = inner(full, full)
+                if exact or watching:
+                    tally[LEAST] = full2 if full2 < tally[LEAST] else tally[LEAST]
+                    if full2 <= stop_at:
                         break
-                    tally[TOTAL] += g2 if g2 < inf else inf
+                    tally[TOTAL] += full2 if full2 < inf else inf
                     tally[STEPS] += 1
                 if noise.size:
                     add_multiple(1.0, noise[r, s], g)

@@ -3,18 +3,24 @@
 import ast
 import inspect
 import textwrap
-from types import FunctionType, ModuleType
+from itertools import chain
+from types import CodeType, FunctionType, ModuleType
 
 from sgdcheck.core.arrays import Part
+
+
+def names_in(code: CodeType) -> tuple[str, ...]:
+    """The globals and attributes that the code names, in its inner functions too."""
+    inner = (names_in(part) for part in code.co_consts if isinstance(part, CodeType))
+    return tuple(dict.fromkeys(chain(code.co_names, *inner)))
 
 
 def dependencies(function: Part) -> dict[str, object]:
     """The closed-over and global values that the function names."""
     assert isinstance(function, FunctionType)
     code, cells = function.__code__, function.__closure__ or ()
-    found = {
-        name: function.__globals__[name] for name in code.co_names if name in function.__globals__
-    }
+    space = function.__globals__
+    found = {name: space[name] for name in names_in(code) if name in space}
     return found | {
         name: cell.cell_contents for name, cell in zip(code.co_freevars, cells, strict=True)
     }

@@ -58,5 +58,5 @@ RECORDERS: dict[str, Callable[[State], Array]] = {
     "mean-gradient": lambda state: state.tallies[:, TOTAL] / max(state.t, 1),
     "steps": lambda state: state.tallies[:, STEPS],
 }
-# These follow every update, and so need the exact gradient in the loop.
+# These follow the exact gradient at every update, which is dear where gradients are sampled.
 TALLIED = frozenset({"least-gradient", "mean-gradient", "steps"})

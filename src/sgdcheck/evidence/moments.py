@@ -6,8 +6,10 @@ The map is kept as its difference from the identity, in the eigenvectors of the 
 that a slow mode is not rounded away.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from math import isfinite
 
 import numpy as np
 
@@ -22,6 +24,8 @@ from sgdcheck.problems.rows import dense
 # The map has about d^2/2 rows, and squaring it costs their cube.
 MOST_DIMENSIONS = 32
 _ROWS_AT_ONCE = 4096
+# The powers of earlier steps are kept while their maps together have this many entries.
+_KEPT_ENTRIES = 300_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +87,7 @@ class Moments:
         self.first, self.second = slice(1, 1 + d), slice(1 + d, 1 + d + len(self.pack))
         size = self.second.stop + (d * d + 2) * averaged
         self.maps = np.zeros((3, size, size))
+        self._powers: dict[float, list[Array]] = {}
         self._add_mean_gradient()
         self._add_gradient_noise(system, right.T)
         if averaged:
@@ -107,30 +112,32 @@ class Moments:
         return {name: np.where(np.isnan(value), np.inf, value) for name, value in values.items()}
 
     def hitting_time(self, schedule: Piecewise, target: float, limit: int) -> float:
-        """The first time at which E|e|^2 is at most `target`; infinity if none is seen by `limit`.
+        return float(self.hitting_times(schedule, [target], limit)[0])
 
-        Times about 20% apart are tried, and the first crossing is narrowed down to one update.
+    def hitting_times(self, schedule: Piecewise, targets: Sequence[float], limit: int) -> Array:
+        """When E|e|^2 is first at most each of the falling targets; infinity if not by `limit`.
+
+        Times at most 25% apart are tried, and each first crossing is narrowed down to one update.
         """
-        times = np.unique(np.geomspace(1, limit, int(5 * np.log(limit)) + 2).astype(np.int64))
-        powers: dict[float, list[Array]] = {}
-        state, now = self.start, 0
+        found, reached = np.full(len(targets), np.inf), 0
+        state, now, ceiling = self.start, 0, limit.bit_length()
+        trace = self._diagonal(np.eye(len(state))).sum(axis=1)
         with np.errstate(all="ignore"):
-            for time in times.tolist():
-                later = self._advance(state, schedule, now, time, powers)
-                if not np.isfinite(distance := self._diagonal(later).sum()):
-                    break
-                if distance > target:
-                    state, now = later, time
-                    continue
-                while time - now > 1:
-                    middle = (now + time) // 2
-                    later = self._advance(state, schedule, now, middle, powers)
-                    if self._diagonal(later).sum() > target:
-                        state, now = later, middle
-                    else:
-                        time = middle
-                return float(time)
-        return np.inf
+            for eta, change in zip(
+                schedule.steps, [*schedule.changes.tolist(), limit], strict=True
+            ):
+                while reached < len(targets) and (left := min(change, limit) - now) > 0:
+                    bit = min(max(now.bit_length() - 3, 0), left.bit_length() - 1, ceiling)
+                    later = state + self._power(eta, bit) @ state
+                    if not isfinite(distance := trace @ later):
+                        return found
+                    if bit and distance <= targets[reached]:
+                        ceiling = bit - 1
+                        continue
+                    state, now, ceiling = later, now + 2**bit, ceiling + 1
+                    while reached < len(targets) and distance <= targets[reached]:
+                        found[reached], reached = now, reached + 1
+        return found
 
     def _diagonal(self, states: Array) -> Array:
         d = len(self.curvatures)
@@ -139,37 +146,29 @@ class Moments:
     def _increment(self, eta: float) -> Array:
         return np.asarray(self.maps[0] + eta * self.maps[1] + eta * eta * self.maps[2])
 
+    def _power(self, eta: float, bit: int) -> Array:
+        """The increment of 2^bit updates."""
+        if eta not in self._powers:
+            while len(self._powers) * self.maps[0].size > _KEPT_ENTRIES:
+                del self._powers[next(iter(self._powers))]
+            self._powers[eta] = [self._increment(eta)]
+        doubled = self._powers[eta]
+        while len(doubled) <= bit:
+            doubled.append(2 * doubled[-1] + doubled[-1] @ doubled[-1])
+        return doubled[bit]
+
     def _jump(self, schedule: Schedule, times: Array) -> Array:
         assert isinstance(schedule, Piecewise)
-        powers: dict[float, list[Array]] = {}
-        states, now = [self.start], 0
+        states, state, now = [], self.start, 0
         for time in times.tolist():
-            states.append(self._advance(states[-1], schedule, now, time, powers))
-            now = time
-        return np.array(states[1:])
-
-    def _advance(
-        self,
-        state: Array,
-        schedule: Piecewise,
-        now: int,
-        end: int,
-        powers: dict[float, list[Array]],
-    ) -> Array:
-        for eta, change in zip(schedule.steps, [*schedule.changes.tolist(), end], strict=True):
-            if (count := min(change, end) - now) <= 0:
-                continue
-            if eta not in powers:
-                powers.clear()
-                powers[eta] = [self._increment(eta)]
-            doubled = powers[eta]
-            for bit in range(count.bit_length()):
-                if bit == len(doubled):
-                    doubled.append(2 * doubled[-1] + doubled[-1] @ doubled[-1])
-                if count >> bit & 1:
-                    state = state + doubled[bit] @ state
-            now += count
-        return state
+            for eta, change in zip(schedule.steps, [*schedule.changes.tolist(), time], strict=True):
+                count = max(min(change, time) - now, 0)
+                for bit in range(count.bit_length()):
+                    if count >> bit & 1:
+                        state = state + self._power(eta, bit) @ state
+                now += count
+            states.append(state)
+        return np.array(states)
 
     def _walk(self, schedule: Schedule, times: Array) -> Array:
         """A step that changes at every update. Small maps are multiplied in pairs, all at once."""

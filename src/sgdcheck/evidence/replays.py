@@ -62,7 +62,8 @@ def scalar_descent(
 ) -> Any:
     """Descent on the F whose derivative joins the knots, with AdaGrad's step unless b0 is None.
 
-    Each gradient gets one of the equally likely kicks. Gives the 1 - delta quantile over all paths.
+    Each gradient gets one of the equally likely kicks. Gives the 1 - delta quantile over all paths,
+    or their mean if delta is None.
     """
 
     def derivative(w: Any) -> Any:
@@ -88,6 +89,8 @@ def scalar_descent(
                 "b": b,
             }[quantity]
         )
+    if delta is None:
+        return sum(outcomes) / len(outcomes)
     return sorted(outcomes)[len(outcomes) - 1 - int(delta * len(outcomes))]
 
 

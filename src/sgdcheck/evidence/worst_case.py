@@ -1,7 +1,37 @@
 """The worst that a method can do on a class of functions, by PEPit's semidefinite programs."""
 
+import warnings
+from collections.abc import Callable, Mapping
 from itertools import permutations
 from typing import Any
+
+import numpy as np
+
+from sgdcheck.core.arrays import Array, Real
+from sgdcheck.evidence.observation import Observation
+
+
+def observed(
+    quantity: str,
+    solve: Callable[[int], float],
+    horizon: str,
+    times: Array,
+    symbols: Mapping[str, Real],
+    **more: Any,
+) -> Observation:
+    """The worst case at each of the times. Only a solved program is evidence."""
+    values = np.array([solve(time) for time in times.tolist()])
+    solved = ~np.isnan(values)
+    lost = ", ".join(map(str, times[~solved]))
+    return Observation(
+        quantity,
+        values[solved],
+        {**symbols, horizon: times[solved]},
+        updates=times[solved],
+        worst_case=True,
+        note=lost and f"the solver did not reach its accuracy at {horizon} = {lost}",
+        **more,
+    )
 
 
 def gradient_descent(L: float, step: float, T: int) -> float:
@@ -72,4 +102,16 @@ def projected_descent(G: float, step: float, T: int) -> float:
 
 
 def _solved(program: Any) -> float:
-    return float(program.solve(verbose=0, solver="CLARABEL", max_threads=1))
+    """NaN unless the status is `optimal`. PEPit itself returns a value whatever the status."""
+    from cvxpy import OPTIMAL, SolverError
+
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Solution may be inaccurate")
+        try:
+            # With Clarabel's own, smaller regularisation, four steps of SGD stall short of it.
+            value = program.solve(
+                verbose=0, solver="CLARABEL", max_threads=1, static_regularization_constant=1e-6
+            )
+        except SolverError:
+            return np.nan
+    return float(value) if program.wrapper.prob.status == OPTIMAL else np.nan

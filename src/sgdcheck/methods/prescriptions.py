@@ -38,8 +38,9 @@ def harmonic_schedule(L: float, mu: float) -> Decay:
     return Decay(1 / mu, L / mu)
 
 
-def ghadimi_lan_step(L: float, sigma: float, T: int) -> float:
-    return 1 / max(L, sigma * sqrt(T))
+def ghadimi_lan_step(L: float, sigma: float, T: int, Delta: float | None = None) -> float:
+    """As Ward prints it; or, given Delta, the step that minimises the same bound."""
+    return 1 / max(L, sigma * sqrt(T if Delta is None else T * L / (2 * Delta)))
 
 
 def projected_step(D: float, G: float, sigma: float, T: int) -> float:

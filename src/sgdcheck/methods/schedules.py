@@ -9,6 +9,7 @@ import numpy as np
 
 from sgdcheck.core.arrays import Array
 from sgdcheck.core.errors import InputError
+from sgdcheck.core.formulas import formula
 from sgdcheck.core.grammar import require_known
 
 Schedule: TypeAlias = Callable[[Array], Array]
@@ -59,8 +60,6 @@ class Written:
     symbols: Mapping[str, float]
 
     def __call__(self, t: Array) -> Array:
-        from sgdcheck.core.formulas import formula  # SymPy is slow to import, and rarely needed
-
         written = formula(self.text)
         require_known(written.names, [*self.symbols, "t"], self.text)
         values = "".join(f", {n} = {self.symbols[n]:g}" for n in written.names if n != "t")

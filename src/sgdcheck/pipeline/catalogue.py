@@ -4,11 +4,13 @@ A claim's id is its file's name, its chapter is its folder, and its setting is t
 """
 
 import hashlib
+import platform
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import requires, version
 from pathlib import Path
 
 import grimp
@@ -25,7 +27,6 @@ CHAPTERS = {
     "projected": "Projected SGD",
     "networks": "Networks",
 }
-_LIBRARIES = ("numpy", "scipy", "numba", "sympy", "scikit-learn", "matplotlib", "pepit")
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,10 @@ def source_digest() -> str:
 
 @cache
 def versions() -> dict[str, str]:
-    return {name: version(name) for name in _LIBRARIES}
+    """Of Python, of every library that sgdcheck asks for, and of numba's compiler."""
+    needed = (line for line in requires("sgdcheck") or () if "extra ==" not in line)
+    names = sorted([*(re.split(r"[^\w-]", line)[0] for line in needed), "llvmlite"])
+    return {"python": platform.python_version()} | {name: version(name) for name in names}
 
 
 @cache

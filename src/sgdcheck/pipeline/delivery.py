@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.storage import atomic, read_json, write_json
+from sgdcheck.pipeline import receipts
 from sgdcheck.pipeline.catalogue import sha256
 
 WORKSPACE = ".sgdcheck"
@@ -48,7 +49,7 @@ def files_under(folder: Path, prefix: str = "") -> dict[str, Path]:
     return {
         f"{prefix}{path.relative_to(folder)}": path
         for path in folder.rglob("[!.]*")
-        if path.is_file()
+        if path.is_file() and path.suffix != receipts.SUFFIX
     }
 
 

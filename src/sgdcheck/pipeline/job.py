@@ -12,6 +12,7 @@ from urllib.parse import unquote
 from sgdcheck.core.errors import CheckFailedError, InputError
 from sgdcheck.core.progress import report
 from sgdcheck.core.storage import DamagedFileError
+from sgdcheck.pipeline import receipts
 
 
 def main() -> int:
@@ -37,6 +38,8 @@ def main() -> int:
         cure = "It has been removed: run the same command again" if damaged else "Remove it"
         report(f"{error}. {cure}, to rebuild it.")
         return 1
+    if arguments.outputs:
+        receipts.write(arguments.order, arguments.inputs, arguments.outputs)
     gc.freeze()
     return 0
 

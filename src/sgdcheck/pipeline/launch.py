@@ -27,7 +27,9 @@ def launch(config: Config, folder: Path, cores: str, show: Callable[[str], None]
         settings.write_text(config.model_dump_json())
         command = [sys.executable, "-m", "snakemake", "--snakefile", str(HOME / "Snakefile")]
         command += ["--cores", cores, "--configfile", str(settings)]
-        environment = os.environ | {CHANNEL: str(channel)}
+        # A user's own Snakemake settings, such as a cluster's profile, are for their workflows.
+        environment = {k: v for k, v in os.environ.items() if not k.startswith("SNAKEMAKE_")}
+        environment[CHANNEL] = str(channel)
         with (
             subprocess.Popen(
                 command, cwd=folder, env=environment, stdout=output, stderr=output

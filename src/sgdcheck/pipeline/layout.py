@@ -6,21 +6,22 @@ gets one parameter, its order, which holds all that decides its result, with a d
 
 import hashlib
 import json
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 from urllib.parse import quote
+from uuid import uuid4
 
 from sgdcheck.core.options import Dataset, Source, validated
-from sgdcheck.core.storage import exclusive
+from sgdcheck.core.storage import GENERATED_DOCS, exclusive
 from sgdcheck.pipeline import catalogue
 from sgdcheck.pipeline.config import Config
 
 RESULTS = "results"
 OWN = "own"  # the group of a user's bound or claim
-GENERATED_DOCS = ("errata.md", "coverage.md", "experiments.md")
 # What a user's data is put through, in batches of similar cost.
 _ON_DATA = {
     "theorems": ("constant_step", "tuned_step", "piecewise", "importance", "kaczmarz_random"),
@@ -127,6 +128,12 @@ class Layout:
             if self._is_searched(name)
         ]
 
+    def judged(self, group: str) -> str:
+        return f"{self.view}/judged/{group}"
+
+    def drawn(self, group: str) -> str:
+        return f"{self.view}/drawn-{self.config.medium}/{group}"
+
     def problems(self, group: str) -> list[str]:
         """For a data set's report: its problem, and the runs of the candidate schedules."""
         advice = f"{group}/advice"
@@ -181,14 +188,26 @@ class Layout:
             (),
             ids=[e.id for e in self.chosen],
             complete=self.config.is_complete,
+            writes=[self.site],
             **self._provenance(),
         )
 
     def report_order(self) -> str:
         return _order("report", (), **self._provenance())
 
-    def notebook_order(self) -> str:
-        return _order("notebook", ("sgdcheck.api", "sgdcheck.publish.reader"), site=self.site)
+    def notebook_order(self, name: str) -> str:
+        """Its source is no input, since Snakemake takes braces in a path for wildcards."""
+        source = self.workflow / "notebooks" / f"{name}.py"
+        return _order(
+            "notebook",
+            ("sgdcheck.api", "sgdcheck.publish.reader"),
+            site=self.site,
+            source=os.path.relpath(source),
+            checksum=catalogue.sha256(source),
+        )
+
+    def publish_order(self) -> str:
+        return _order("publish", (), site=self.site, writes=["figures"])
 
     def site_order(self, stage: str) -> str:
         return _order(stage, (), site=self.site, medium=self.config.medium, context=self._context())
@@ -234,17 +253,15 @@ class Layout:
 
     def _own_unit(self) -> dict[str, Unit]:
         if path := self.config.claim_file:
-            # The file may import its neighbours, so they count as its source too.
-            files = {"files": catalogue.checksum([path, *sorted(path.parent.glob("*.py"))])}
+            # A program may read any module, file or variable, so no earlier result can serve.
+            fresh = {"run": uuid4().hex}
             file = str(path.resolve())
             return {
-                OWN: Unit((file,), self._context(), OWN, (file,), ("sgdcheck.api",), extra=files)
+                OWN: Unit((file,), self._context(), OWN, (file,), ("sgdcheck.api",), extra=fresh)
             }
         if conjecture := self.config.conjecture:
             like = catalogue.entry(conjecture.like)
-            context = self._context(
-                **conjecture.model_dump(include={"step", "quantity", "batch"}), is_paper=False
-            )
+            context = self._context(**conjecture.changes)
             return {
                 OWN: Unit((like.setting,), context, OWN, (conjecture.model_dump(),), (like.module,))
             }
@@ -270,7 +287,7 @@ class Layout:
 
 
 def _order(stage: str, modules: tuple[str, ...], **details: Any) -> str:
-    code = catalogue.digest(f"sgdcheck.pipeline.stages.{stage}", *modules)
+    code = catalogue.digest("sgdcheck.pipeline.job", f"sgdcheck.pipeline.stages.{stage}", *modules)
     # Percent-encoded, so that no brace or quote in a user's text means anything to a shell.
     return quote(
         json.dumps(

@@ -26,12 +26,14 @@ def load_file(name: str) -> ModuleType:
     """Runs the file as Python would, with its folder on the path."""
     path = Path(name)
     spec = importlib.util.spec_from_file_location(_USER_MODULE, path)
-    if spec is None or spec.loader is None or not path.is_file():
+    if spec is None or not path.is_file():
         raise InputError(f"{path} is not a Python file")
     module = sys.modules[_USER_MODULE] = importlib.util.module_from_spec(spec)
     sys.path.append(str(path.parent))
+    # Python trusts its bytecode after an edit that keeps a file's size and the second of its time.
+    sys.dont_write_bytecode = True
     try:
-        spec.loader.exec_module(module)
+        exec(compile(path.read_bytes(), name, "exec"), vars(module))
     except InputError:
         raise
     except Exception as error:

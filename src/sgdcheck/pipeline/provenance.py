@@ -14,13 +14,12 @@ from sgdcheck.pipeline import catalogue
 def write_provenance(path: Path, order: Mapping[str, Any], data: Sequence[Path]) -> None:
     config = order["config"]
     given = [Path(d[key]) for d in config["datasets"] for key in ("path", "rhs") if d[key]]
-    own = {name: version(name) for name in ("sgdcheck", "snakemake")}
     write_json(
         path,
         {
             "made": datetime.now(UTC).isoformat(timespec="seconds"),
             "platform": platform.platform(),
-            "versions": {"python": platform.python_version(), **own, **catalogue.versions()},
+            "versions": {"sgdcheck": version("sgdcheck"), **catalogue.versions()},
             "seed": config["seed"],
             "config": config,
             "source_digest": order["source"],

@@ -20,7 +20,8 @@ _LARGEST_SPAN = 1e-22
 _HUGE = 1e100
 
 
-def draw_curves(canvas: Canvas, axes: Axes, rows: pd.DataFrame) -> None:
+def draw_curves(canvas: Canvas, axes: Axes, rows: pd.DataFrame) -> dict[str, Any]:
+    """Gives the entries of the legend."""
     canvas.set(
         xscale="log" if "x" in axes.log else "linear", yscale="log" if "y" in axes.log else "linear"
     )
@@ -28,6 +29,7 @@ def draw_curves(canvas: Canvas, axes: Axes, rows: pd.DataFrame) -> None:
     top = axes.y_limits[1] if axes.y_limits else _HUGE
     legend: dict[str, Any] = {}
     rows = rows.sort_values("mark", key=lambda marks: ~marks.isin(_DATA), kind="stable")
+    dashes = ":" if axes.is_ours else "--"
     dots = cycle([":", "-.", (0, (1, 3))])
     for (name, mark), part in rows.groupby(["series", "mark"], sort=False):
         look = styles.get(name, Look(INK, ""))
@@ -44,7 +46,7 @@ def draw_curves(canvas: Canvas, axes: Axes, rows: pd.DataFrame) -> None:
                 part["x"],
                 y,
                 color=look.colour,
-                linestyle="--",
+                linestyle=dashes,
                 marker=marker,
                 markersize=14,
                 linewidth=1.1,
@@ -60,16 +62,16 @@ def draw_curves(canvas: Canvas, axes: Axes, rows: pd.DataFrame) -> None:
                 [x, x], [measured, bound], color=ALARM, marker="o", zorder=4
             )
     marks = set(rows["mark"])
-    for mark, label, dashes in (
-        (Mark.BOUND, axes.dashes_label, "--"),
+    for mark, label, style in (
+        (Mark.BOUND, axes.dashes_label, dashes),
         (Mark.AT_MOST, "at most, after the run", ":"),
     ):
         if mark in marks:
-            legend[label] = canvas.plot([], [], dashes, color=INK, linewidth=1.1)[0]
+            legend[label] = canvas.plot([], [], style, color=INK, linewidth=1.1)[0]
     if (rows[rows["mark"].isin(_DATA)]["y"] > top).any():
         legend["diverged or not reached"] = Line2D([], [], color=INK, marker="x", linestyle="")
     _limits(canvas, axes, rows)
-    canvas.legend(legend.values(), [plain(label) for label in legend])
+    return {plain(label): handle for label, handle in legend.items()}
 
 
 def draw_bars(canvas: Canvas, axes: Axes, rows: pd.DataFrame) -> None:
@@ -97,6 +99,10 @@ def _measurement(
         "linestyle": "--" if is_promise else "-",
         "markevery": (order % stride, stride),
     }
+    if look.is_tuned:
+        style |= {"markerfacecolor": "white", "markeredgewidth": 0.9, "linewidth": 1}
+    if look.marker == "*":
+        style = {"linestyle": "", "markersize": 10, "markeredgewidth": 0, "zorder": 5}
     if mark == Mark.POINTS:
         style = {"linestyle": "", "markerfacecolor": "none", "markersize": 6, "zorder": 4}
     (line,) = canvas.plot(

@@ -1,10 +1,12 @@
 """One row a problem, with each of its cases' ratio of measurement to bound."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes as Canvas
 
-from sgdcheck.core.numbers import Axes
+from sgdcheck.core.numbers import OF_A_CRITERION, Axes
 from sgdcheck.plots.style import FAINT, INK, VERDICTS, plain
 
 # Ratios beyond these are drawn at the edge.
@@ -28,7 +30,7 @@ def draw_margins(canvas: Canvas, axes: Axes, rows: pd.DataFrame) -> None:
                 heights[chosen],
                 look.marker,
                 color=look.colour,
-                label=verdict,
+                label=OF_A_CRITERION.get(verdict, verdict) if axes.is_ours else verdict,
                 markersize=5.5,
                 alpha=0.85,
             )
@@ -47,7 +49,7 @@ def draw_margins(canvas: Canvas, axes: Axes, rows: pd.DataFrame) -> None:
         elif (beyond := own[(own < low / pad) | (own > high * pad)]).size:
             arrow, edge = ("→", high * pad**1.6) if beyond.iloc[0] > 1 else ("←", low / pad**1.6)
             canvas.text(edge, height, arrow, ha="center", va="center", fontsize="small")
-    canvas.axvline(1, color=INK, linestyle="--", linewidth=1.1)
+    canvas.axvline(1, color=INK, linestyle=":" if axes.is_ours else "--", linewidth=1.1)
     canvas.set(xscale="log", xlim=(low / pad**2, high * pad**2), ylim=(len(names) - 0.5, -0.6))
     canvas.set_yticks(np.arange(len(names)), [plain(name) for name in names])
     if rows["x"].notna().any():
@@ -63,31 +65,27 @@ def draw_margins(canvas: Canvas, axes: Axes, rows: pd.DataFrame) -> None:
 
 
 def draw_tightness(canvas: Canvas, axes: Axes, rows: pd.DataFrame) -> None:
-    """Two ratios a claim: at the worst problem found, and the largest on real data."""
+    """A row a bound or a term: its ratio at the worst problem found, and on real data."""
     names = list(dict.fromkeys(rows["series"]))
-    worst, real = (
-        part.set_index("series")["x"][names] for _, part in rows.groupby("mark", sort=False)
-    )
-    heights = np.arange(len(names))
+    ratios = {
+        mark: part.set_index("series")["x"][names]
+        for mark, part in rows.groupby("mark", sort=False)
+    }
+    heights, (worst, real, *_) = np.arange(len(names)), ratios.values()
     canvas.hlines(heights, real, worst, color=FAINT, linewidth=1)
-    for ratios, label, look in zip(
-        (worst, real),
-        dict.fromkeys(rows["mark"]),
-        (VERDICTS["refuted"], VERDICTS["not-refuted"]),
-        strict=True,
-    ):
-        canvas.plot(
-            ratios,
-            heights,
-            "o" if ratios is worst else "s",
-            color=look.colour,
-            label=label,
-            markersize=6,
-        )
+    found, data = VERDICTS["refuted"].colour, VERDICTS["not-refuted"].colour
+    styles: list[dict[str, Any]] = [
+        {"marker": "o", "color": found, "zorder": 4},
+        {"marker": "s", "color": data, "zorder": 3},
+        {"marker": "s", "color": data, "markerfacecolor": "white"},
+    ]
+    for (label, values), style in zip(ratios.items(), styles, strict=False):
+        canvas.plot(values, heights, linestyle="", label=label, markersize=5.5, **style)
     for height, ratio in enumerate(worst):
-        canvas.text(1.3, height, f"{ratio:.3f}", va="center", fontsize="small")
+        text = "" if np.isnan(ratio) else f"{ratio:.3f}"
+        canvas.text(1.3, height, text, va="center", fontsize="small")
     canvas.axvline(1, color=INK, linestyle="--", linewidth=1.1, zorder=1)
     canvas.set(xscale="log", ylim=(len(names) - 0.5, -0.6))
-    canvas.set_xlim(right=3)
+    canvas.set_xlim(right=4)
     canvas.set_yticks(heights, names)
-    canvas.legend(loc="upper left")
+    canvas.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, columnspacing=1)

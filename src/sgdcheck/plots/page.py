@@ -12,18 +12,17 @@ from matplotlib.axes import Axes as Canvas
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import TextToPath
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from matplotlib.transforms import ScaledTranslation
 
 from sgdcheck.core.numbers import Axes
 from sgdcheck.core.storage import atomic
 from sgdcheck.plots.curves import draw_bars, draw_curves, subtitle
+from sgdcheck.plots.grid import grid_figure
 from sgdcheck.plots.margins import draw_margins, draw_tightness
 from sgdcheck.plots.pictures import draw_map, draw_picture, draw_plane
-from sgdcheck.plots.style import INK, MEDIA, Medium, plain, rc
+from sgdcheck.plots.style import INK, MEDIA, Medium, label_axes, plain, rc
 
 _KINDS: dict[str, Callable[[Canvas, Axes, pd.DataFrame], None]] = {
-    "curves": draw_curves,
     "bars": draw_bars,
     "margins": draw_margins,
     "tightness": draw_tightness,
@@ -32,12 +31,11 @@ _KINDS: dict[str, Callable[[Canvas, Axes, pd.DataFrame], None]] = {
     "map": draw_map,
 }
 _SQUARE = ("plane", "picture")
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def save(spec: Mapping[str, Any], numbers: pd.DataFrame, medium: str, *paths: Path) -> None:
     with mpl.rc_context(rc(MEDIA[medium])):
-        figure = _figure(spec, numbers, MEDIA[medium])
+        figure = (grid_figure if spec.get("columns") else _figure)(spec, numbers, MEDIA[medium])
         for path in paths:
             undated = {"CreationDate": None} if path.suffix == ".pdf" else {"Software": None}
             with atomic(path) as scratch:
@@ -73,9 +71,14 @@ def _figure(spec: Mapping[str, Any], numbers: pd.DataFrame, medium: Medium) -> F
             shared = first if panels[k].kind == "plane" else None
             canvas = figure.add_subplot(cells[c], sharex=shared, sharey=shared)
             first = first or canvas
-            _panel(canvas, panels[k], parts[k], 92 // len(row))
             if panels[k].kind == "curves":
-                explained = _legend_below(canvas, panels[k], explained, medium, len(row))
+                legend = draw_curves(canvas, panels[k], parts[k])
+                if legend and list(legend) != explained:  # and so does not repeat the last
+                    _legend_below(canvas, panels[k], legend, medium, len(row))
+                explained = list(legend)
+            else:
+                _KINDS[panels[k].kind](canvas, panels[k], parts[k])
+            _label(canvas, panels[k], parts[k], 92 // len(row))
     return figure
 
 
@@ -119,8 +122,7 @@ def _height(panel: Axes, rows: pd.DataFrame, neighbours: int, medium: Medium) ->
     )
 
 
-def _panel(canvas: Canvas, axes: Axes, rows: pd.DataFrame, width: int) -> None:
-    _KINDS[axes.kind](canvas, axes, rows)
+def _label(canvas: Canvas, axes: Axes, rows: pd.DataFrame, width: int) -> None:
     title = textwrap.fill(
         ": ".join(filter(None, (axes.title, axes.colour_label))), width
     ) + subtitle(rows, width)
@@ -128,46 +130,23 @@ def _panel(canvas: Canvas, axes: Axes, rows: pd.DataFrame, width: int) -> None:
         plain(title),
         pad=canvas.title.get_fontproperties().get_size() * (1.7 if axes.kind == "margins" else 0.6),
     )
-    canvas.set(xlabel=axes.x_label, ylabel=axes.y_label)
-    for axis in (canvas.xaxis, canvas.yaxis):
-        if axis.get_scale() == "log":
-            low, high = axis.get_view_interval()
-            axis.set_major_locator(
-                LogLocator(subs=(1, 2, 5) if high < 60 * low else (1,), numticks=8)
-            )
-            axis.set_minor_locator(NullLocator())
-            # Plain text, since typesetting every tick as mathematics doubles the drawing time.
-            axis.set_major_formatter(FuncFormatter(_tick))
+    label_axes(canvas, axes)
 
 
 def _legend_below(
-    canvas: Canvas, axes: Axes, before: list[str], medium: Medium, neighbours: int
-) -> list[str]:
-    """Where it hides no curve. One that would only repeat the last is left out."""
-    legend = canvas.get_legend()
-    assert legend
-    labels = [text.get_text() for text in legend.get_texts()]
-    legend.remove()
-    if labels and labels != before:
-        letters = 0.85 * medium.width / neighbours * 72 / (0.5 * (medium.font - 1.5))
-        columns = max(int(letters // (max(map(len, labels)) + 6)), 1)
-        drop = medium.font / 72 * (4.8 if "frac" in axes.x_label else 3.3)
-        below = ScaledTranslation(0, -drop, canvas.figure.dpi_scale_trans)
-        canvas.legend(
-            [handle for handle in legend.legend_handles if handle],
-            labels,
-            loc="upper center",
-            bbox_to_anchor=(0.47, 0),
-            bbox_transform=canvas.transAxes + below,
-            ncols=columns,
-            columnspacing=1,
-            borderaxespad=0,
-        )
-    return labels
-
-
-def _tick(value: float, position: int) -> str:
-    if 1e-2 <= value <= 1e3:
-        return f"{value:g}"
-    mantissa, exponent = f"{value:.0e}".split("e")
-    return f"{mantissa}×".removeprefix("1×") + "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
+    canvas: Canvas, axes: Axes, legend: Mapping[str, Any], medium: Medium, neighbours: int
+) -> None:
+    """Where it hides no curve."""
+    letters = 0.85 * medium.width / neighbours * 72 / (0.5 * (medium.font - 1.5))
+    drop = medium.font / 72 * (4.8 if "frac" in axes.x_label else 3.3)
+    canvas.legend(
+        legend.values(),
+        legend,
+        loc="upper center",
+        bbox_to_anchor=(0.47, 0),
+        bbox_transform=canvas.transAxes
+        + ScaledTranslation(0, -drop, canvas.figure.dpi_scale_trans),
+        ncols=max(int(letters // (max(map(len, legend)) + 6)), 1),
+        columnspacing=1,
+        borderaxespad=0,
+    )

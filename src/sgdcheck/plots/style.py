@@ -5,25 +5,46 @@ from itertools import cycle
 from typing import Any
 
 import seaborn as sns
+from matplotlib.axes import Axes as Canvas
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+
+from sgdcheck.core.numbers import Axes
 
 _BLUE, _ORANGE, _GREEN, _RED, _PURPLE, _BROWN, _, _GREY, _, _SKY = sns.color_palette("colorblind")
+_PALE_GREEN, _DEEP_PURPLE, _PLUM = "#7ccba2", "#702f8a", "#a3195b"
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 INK, FAINT, ALARM = "#222222", "#b5b5b5", _RED
 
 
 @dataclass(frozen=True)
 class Look:
     colour: Any
-    marker: str
+    marker: str  # none for what a theorem promises, which is dashed
+    is_tuned: bool = False
+
+
+def _tuned(colour: Any, marker: str) -> Look:
+    """A method at its best keeps its hue, darker, with hollow markers."""
+    return Look(tuple(0.55 * channel for channel in colour), marker, is_tuned=True)
 
 
 _METHODS = {
     ("SGD", "GD", "constant", "SGD, η/b₀", "uniform", "with replacement"): Look(_BLUE, "o"),
-    ("constant, prescribed",): Look(_BLUE, ""),
-    ("piecewise",): Look(_ORANGE, "s"),
+    ("constant, Corollary 1.1", "GD, step η/b₀"): Look(_BLUE, "o"),
+    ("GD, step 1/L",): Look(INK, "*"),
+    ("best constant", "constant, tuned", "GD, tuned step", "SGD, tuned step"): _tuned(_BLUE, "o"),
+    ("constant, prescribed", "Corollary 1.1's budget"): Look(_BLUE, ""),
+    ("piecewise", "piecewise, Proposition 1.1"): Look(_ORANGE, "s"),
+    ("piecewise, tuned",): _tuned(_ORANGE, "s"),
     ("SGD, 1/t", "SGD, η/(b₀√j)", "1/t"): Look(_SKY, "p"),
-    ("piecewise, prescribed",): Look(_ORANGE, ""),
-    ("AdaGrad-Norm",): Look(_GREEN, "^"),
-    ("best constant", "Ghadimi-Lan"): Look(_PURPLE, "D"),
+    ("piecewise, prescribed", "Proposition 1.1's budget"): Look(_ORANGE, ""),
+    ("AdaGrad-Norm", "AdaGrad-Norm, η = 1"): Look(_GREEN, "^"),
+    ("AdaGrad-Norm, η = F(w₀)", "AdaGrad-Norm, η = factor"): Look(_PALE_GREEN, "v"),
+    ("AdaGrad-Norm, tuned η", "AdaGrad-Norm, tuned η and b₀"): _tuned(_GREEN, "^"),
+    ("Ghadimi-Lan",): Look(_PURPLE, "D"),
+    ("Ghadimi-Lan, knowing Δ",): Look(_DEEP_PURPLE, "P"),
+    ("Ghadimi-Lan, σ × factor",): Look(_PURPLE, "X"),
+    ("Ghadimi-Lan, L × factor",): Look(_PLUM, "s"),
     ("coordinate AdaGrad",): Look(_BROWN, "v"),
     ("RMSprop", "line search"): Look(_PURPLE, "P"),
     ("Adam", "cyclic", "SGD, step too long"): Look(_RED, "X"),
@@ -87,6 +108,25 @@ def rc(medium: Medium) -> dict[Any, Any]:
         "lines.markersize": size / 2.2,
         "pdf.fonttype": 42,
     }
+
+
+def label_axes(canvas: Canvas, axes: Axes, most_ticks: int = 8) -> None:
+    canvas.set(xlabel=axes.x_label, ylabel=axes.y_label)
+    for axis in (canvas.xaxis, canvas.yaxis):
+        if axis.get_scale() == "log":
+            low, high = axis.get_view_interval()
+            subs = (1, 2, 5) if high < 60 * low else (1,)
+            axis.set_major_locator(LogLocator(subs=subs, numticks=most_ticks))
+            axis.set_minor_locator(NullLocator())
+            # Plain text, since typesetting every tick as mathematics doubles the drawing time.
+            axis.set_major_formatter(FuncFormatter(_tick))
+
+
+def _tick(value: float, position: int) -> str:
+    if 1e-2 <= value <= 1e3:
+        return f"{value:g}"
+    mantissa, exponent = f"{value:.0e}".split("e")
+    return f"{mantissa}×".removeprefix("1×") + "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
 
 
 def plain(text: str) -> str:

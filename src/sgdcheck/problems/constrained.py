@@ -78,7 +78,10 @@ def constrained_regression(
         simplex: [x >= 0, cvxpy.sum(x) == domain.size],
     }
     mean_loss = cvxpy.Minimize(cvxpy.sum(losses[loss]) / objective.n)
-    cvxpy.Problem(mean_loss, constraints[domain.project]).solve(solver="CLARABEL")
+    program = cvxpy.Problem(mean_loss, constraints[domain.project])
+    program.solve(solver="CLARABEL")
+    if program.status != cvxpy.OPTIMAL:
+        raise RuntimeError(f"the minimiser of {name!r} was not found: {program.status}")
     minimiser, start = np.array(x.value), np.zeros(x.size)
     # A feasible comparison point keeps the lecture's bounds valid whatever the solver's error.
     domain.project(minimiser, domain.size)

@@ -51,6 +51,17 @@ def hilltop(L: float, width: float, start: float) -> Problem:
     return knotted("hilltop", [0, width, 3 * width], [0, -L * width, L * width], start)
 
 
+def long_slope(L: float, first: float, slope: float, length: float) -> Problem:
+    """From 0, F' eases from -first to -slope, stays there up to `length`, and then rises to 0."""
+    knots = [0, (first - slope) / L, length, length + slope / L]
+    return knotted("long slope", knots, [-first, -slope, -slope, 0], start=0.0)
+
+
+def steep_start(first: float, slope: float, last: int) -> Array:
+    """Slopes for a bump that starts above its bound, which then is not vacuous."""
+    return np.append(first * slope, np.full(last - 1, slope))
+
+
 def bump(L: float, slopes: Real, steps: Array) -> Problem:
     """F' = -slope at each iterate of a method with these step sizes, so that it sees no progress.
 

@@ -86,14 +86,37 @@ def _largest_bound(rows: Matrix) -> float:
 
 
 def _iterate(rows: Matrix, targets: Array, ridge: float) -> Array:
-    from scipy.sparse.linalg import lsqr
+    """LSQR stops on |A'r| relative to |A|, so one long column would hide all the others.
 
+    The minimum therefore comes from columns of equal length. Where there are many minimisers, that
+    of the unscaled columns has the least norm, and is the one that descent from 0 finds.
+    """
     damping = np.sqrt(len(targets) * ridge)
-    solution, status = lsqr(rows, targets, damping, 1e-14, 1e-14, 1e14, _ITERATIONS)[:2]
-    if status in (3, 6, 7):
+    lengths = np.sqrt(row_norms2(rows.T) + damping**2)
+    solution = _lsqr(rows, targets, damping, 1 / np.where(lengths > 0, lengths, 1.0))
+    if solution is None:
         kind = "dense" if is_dense(rows) else "sparse"
         raise InputError(
             f"the minimiser of this {kind} problem was not found in {_ITERATIONS} iterations: "
             "it is too ill-conditioned for its size; use a larger --ridge"
         )
-    return np.asarray(solution)
+    if ridge == 0 and (shortest := _lsqr(rows, targets, 0.0, np.ones(len(lengths)))) is not None:
+        apart = np.linalg.norm(rows @ (shortest - solution))
+        return shortest if apart <= 1e-9 * np.linalg.norm(targets) else solution
+    return solution
+
+
+def _lsqr(rows: Matrix, targets: Array, damping: float, units: Array) -> Array | None:
+    from scipy.sparse.linalg import LinearOperator, lsqr
+
+    n, d = rows.shape
+    stacked = LinearOperator(
+        (n + d, d),
+        matvec=lambda v: np.concatenate([rows @ (units * v), damping * units * v]),
+        rmatvec=lambda r: units * (rows.T @ r[:n] + damping * r[n:]),
+        dtype=float,
+    )
+    right_side = np.concatenate([targets, np.zeros(d)])
+    solution, status = lsqr(stacked, right_side, 0.0, 1e-14, 1e-14, 1e14, _ITERATIONS)[:2]
+    # 3 and 6 are the limit on the condition number, and 7 that on the iterations.
+    return None if status in (3, 6, 7) else np.asarray(units * solution)

@@ -14,17 +14,18 @@ import numpy as np
 import pandas as pd
 
 from sgdcheck.core.numbers import Check, read_numbers
-from sgdcheck.core.storage import read_json
 from sgdcheck.plots import page
 from sgdcheck.publish import pages, tables
 from sgdcheck.publish.likeness import NUMBER, same_picture, same_text
+from sgdcheck.publish.overviews import overviews
+from sgdcheck.publish.stored import read_results
 
 # The numbers are stored to six digits.
 _RELATIVE = 1e-4
 # Verdicts' numbers may rest on a search or on an unstable run.
 _LOOSE = 0.05
 _UNSTABLE_DECADES = 1.0
-_SEARCHED_FIELDS = ("tried", "finds", "slacks", "mutants", "exemplar", "counts")
+_SEARCHED_FIELDS = ("tried", "finds", "slacks", "mutants", "exemplar", "counts", "reach")
 _WITNESS_FIELDS = ("at", "measured", "bound", "margin", "worst")
 # A search that ends elsewhere may kill another few of the mutants that are nearly true.
 _BORDERLINE_SHARE = 0.1
@@ -39,8 +40,8 @@ def differences(committed: Path, site: Path, medium: str) -> Iterator[str]:
     )
     if Path("claims.json") not in names[0]:
         return
-    results = read_json(old / "claims.json")
-    for where in _differing_fields(results, read_json(new / "claims.json"), ""):
+    results = read_results(old)
+    for where in _differing_fields(results, read_results(new), ""):
         yield f"figures/claims.json: {where} differs"
     with TemporaryDirectory() as folder:
         again = Path(folder)
@@ -53,7 +54,11 @@ def differences(committed: Path, site: Path, medium: str) -> Iterator[str]:
                 or (committed / name).read_bytes() != path.read_bytes()
             ):
                 yield f"{name}: differs from what claims.json gives"
-        for entry in [*results["entries"], *tables.overview(results["entries"])]:
+        if results["complete"] and (readme := committed / pages.README).exists():
+            text = readme.read_text(encoding="utf-8")
+            if text != pages.with_results(text, results):
+                yield f"{pages.README}: its results differ from what claims.json gives"
+        for entry in [*results["entries"], *overviews(results["entries"])]:
             stem = entry["stem"]
             if (
                 all((root / f"{stem}.csv").exists() for root in (old, new))
@@ -120,10 +125,13 @@ def _differing_fields(old: Any, new: Any, where: str) -> Iterator[str]:
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for pair in zip(old, new, strict=True):
             yield from _differing_fields(*pair, where)
-    elif not same_text(
-        json.dumps(old), json.dumps(new), _LOOSE if where.endswith("tightness") else 0
-    ):
+    elif not same_text(json.dumps(old), json.dumps(new), _tolerance(where)):
         yield where.strip()
+
+
+def _tolerance(field: str) -> float:
+    """A conclusion quotes two digits, of which the last may round either way."""
+    return 2 * _LOOSE if field.endswith("conclusion") else _LOOSE * field.endswith("tightness")
 
 
 def _same_audit(old: Sequence[Any], new: Sequence[Any]) -> bool:

@@ -10,16 +10,11 @@ from typing import Any
 import jinja2
 import pandas as pd
 
+from sgdcheck.checking.erratum import Fault
+from sgdcheck.core.numbers import OF_A_CRITERION, number
 from sgdcheck.evidence.observation import WARM_UP
 
 _TEMPLATES = Path(__file__).parent / "templates"
-
-
-def number(value: float | None, digits: int = 3) -> str:
-    if value is None or value != value:
-        return ""
-    text = f"{value:,.0f}" if 10**digits <= abs(value) < 1e9 else f"{value:.{digits}g}"
-    return text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
 
 
 def symbols(values: Mapping[str, float]) -> str:
@@ -27,7 +22,27 @@ def symbols(values: Mapping[str, float]) -> str:
 
 
 def counts(claim: Mapping[str, Any]) -> str:
-    return ", ".join(f"{count} {verdict}" for verdict, count in claim["counts"].items())
+    words = {} if claim["kind"] == "theorem" else OF_A_CRITERION
+    return ", ".join(f"{n} {words.get(verdict, verdict)}" for verdict, n in claim["counts"].items())
+
+
+def kind(claim: Mapping[str, Any]) -> str:
+    """Of an erratum: false, gap or slip."""
+    return Fault(claim["erratum"]["fault"]).kind
+
+
+def tightness(claim: Mapping[str, Any]) -> str:
+    """Of the whole bound, and of each of its parts."""
+    parts = [
+        f"{regime['name']} {_ratio(regime['tightness'])}"
+        for regime in claim["regimes"]
+        if regime["name"] and regime["tightness"] is not None
+    ]
+    return _ratio(claim["tightness"]) + (f" ({', '.join(parts)})" if parts else "")
+
+
+def _ratio(value: float | None) -> str:
+    return number(value, 2) if value is None or value < 0.1 else f"{value:.2f}"
 
 
 def remarks(claim: Mapping[str, Any]) -> str:
@@ -35,6 +50,12 @@ def remarks(claim: Mapping[str, Any]) -> str:
     applies = claim["verdict"] != "not-applicable"
     notes = [case["note"] for case in claim["cases"]]
     return next((n for n in reversed(notes) if n and not (applies and n.startswith("needs"))), "")
+
+
+def problems(claim: Mapping[str, Any]) -> list[str]:
+    """Those of the fixed cases that met the hypotheses."""
+    cases = (c for c in claim["cases"] if c["role"] != "found" and c["verdict"] != "not-applicable")
+    return list(dict.fromkeys(case["case"].split(", ")[0] for case in cases)) or ["none"]
 
 
 def explained(problem: str) -> str:
@@ -91,7 +112,10 @@ def _environment() -> jinja2.Environment:
                 number,
                 symbols,
                 counts,
+                kind,
+                tightness,
                 remarks,
+                problems,
                 explained,
                 math,
                 cell,

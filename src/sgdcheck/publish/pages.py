@@ -1,5 +1,6 @@
-"""The gallery, the errata, the coverage table and the experiments, written from the results."""
+"""The gallery, the manual's generated pages and the README's results."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -7,9 +8,13 @@ from typing import Any
 import pandas as pd
 
 from sgdcheck.checking.erratum import Fault
-from sgdcheck.core.storage import write_text
+from sgdcheck.core.storage import GENERATED_DOCS, write_text
 from sgdcheck.publish import tables
 from sgdcheck.publish.markup import render, texts
+from sgdcheck.publish.overviews import COMPARISONS, overviews
+
+README = "README.md"
+_RESULTS = re.compile(r"(?<=<!-- results -->\n).*(?=<!-- /results -->)", re.DOTALL)
 
 
 def errata(entries: list[tables.Entry]) -> list[tables.Entry]:
@@ -19,25 +24,32 @@ def errata(entries: list[tables.Entry]) -> list[tables.Entry]:
     )
 
 
+def with_results(readme: str, results: Mapping[str, Any]) -> str:
+    """The README, with what stands between its two marks written anew."""
+    return _RESULTS.sub(lambda _: render("readme.md", **_shared(results)), readme)
+
+
 def write_pages(site: Path, results: Mapping[str, Any], tables_from: Path | None = None) -> None:
+    figures, shared = tables_from or site / "figures", _shared(results)
+    shared["tables"] = {
+        e["id"]: pd.read_csv(path)
+        for e in results["entries"]
+        if e["table"] and (path := figures / f"{e['stem']}-table.csv").exists()
+    }
+    write_text(site / "figures" / README, render("gallery.md", **shared))
+    for name in GENERATED_DOCS if results["complete"] else ():
+        write_text(site / "docs" / name, render(name, **shared))
+
+
+def _shared(results: Mapping[str, Any]) -> dict[str, Any]:
     entries = results["entries"]
-    figures = tables_from or site / "figures"
-    shared = {
+    return {
+        "chapters": results["chapters"],
         "entries": entries,
         "claims": tables.claims(entries),
         "by_id": {entry["id"]: entry for entry in entries},
-        "tables": {
-            e["id"]: pd.read_csv(path)
-            for e in entries
-            if e["table"] and (path := figures / f"{e['stem']}-table.csv").exists()
-        },
+        "comparisons": list(COMPARISONS),
+        "overviews": {entry["id"]: entry for entry in overviews(entries)},
+        "errata": errata(entries),
+        "texts": texts(),
     }
-    gallery = render(
-        "gallery.md", chapters=results["chapters"], overview=tables.overview(entries), **shared
-    )
-    write_text(site / "figures" / "README.md", gallery)
-    if results["complete"]:
-        for name in ("errata.md", "coverage.md", "experiments.md"):
-            write_text(
-                site / "docs" / name, render(name, errata=errata(entries), texts=texts(), **shared)
-            )

@@ -1,4 +1,4 @@
-"""What is built but not committed, LaTeX tables and the report's captions, and the overview."""
+"""What is built but not committed, LaTeX tables and the report's captions, and the overviews."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -6,12 +6,14 @@ from typing import Any
 
 import pandas as pd
 
-from sgdcheck.core.numbers import read_numbers
+from sgdcheck.core.numbers import number, read_numbers, write_csv
 from sgdcheck.core.storage import write_text
-from sgdcheck.publish import tables
-from sgdcheck.publish.markup import number, render
+from sgdcheck.publish import overviews, tables
+from sgdcheck.publish.markup import render
 
-_GREEK = str.maketrans({"μ": r"$\mu$", "η": r"$\eta$", "σ": r"$\sigma$"})
+_GREEK = str.maketrans(
+    {"μ": r"$\mu$", "η": r"$\eta$", "σ": r"$\sigma$", "Δ": r"$\Delta$", "₀": "$_0$"}
+)
 
 
 def write_for_print(site: Path, results: Mapping[str, Any], medium: str) -> None:
@@ -22,11 +24,13 @@ def write_for_print(site: Path, results: Mapping[str, Any], medium: str) -> None
         if entry["table"]:
             table = pd.read_csv(figures / f"{entry['stem']}-table.csv")
             _write_latex(site / "print" / f"{entry['stem']}-table.tex", table)
-    for entry in tables.overview(entries):
+    for entry in overviews.overviews(entries):
         from sgdcheck.plots import page  # slow to import, and only needed here
 
-        paths = figures / "tightness.png", site / "print" / "tightness.pdf"
-        page.save(entry["figure"], read_numbers(figures / "tightness.csv"), medium, *paths)
+        stem = figures / entry["stem"]
+        write_csv(stem.with_suffix(".csv"), overviews.numbers(entry["id"], entries, figures))
+        paths = stem.with_suffix(".png"), site / "print" / f"{entry['stem']}.pdf"
+        page.save(entry["figure"], read_numbers(stem.with_suffix(".csv")), medium, *paths)
 
 
 def _write_latex(path: Path, table: pd.DataFrame) -> None:

@@ -9,9 +9,11 @@ from IPython.display import Image, Markdown, display
 
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.formulas import formula
-from sgdcheck.core.storage import FOLDER_VARIABLE, read_json
-from sgdcheck.publish import pages, tables
+from sgdcheck.core.storage import FOLDER_VARIABLE
+from sgdcheck.publish import pages
 from sgdcheck.publish.markup import macro, markdown_table
+from sgdcheck.publish.overviews import overviews
+from sgdcheck.publish.stored import read_results
 
 
 class Results:
@@ -26,8 +28,8 @@ class Results:
         if found is None:
             raise InputError("no results here: run `snakemake --cores all`, or name their folder")
         self._folder = found
-        self._entries = read_json(found / "claims.json")["entries"]
-        self._by_id = {e["id"]: e for e in [*self._entries, *tables.overview(self._entries)]}
+        self._entries = read_results(found)["entries"]
+        self._by_id = {e["id"]: e for e in [*self._entries, *overviews(self._entries)]}
 
     def __getitem__(self, claim: str) -> Any:
         """All that is known of a claim, as in `claims.json`."""
@@ -55,7 +57,7 @@ class Results:
         display(Markdown(macro("erratum", self[claim], self._by_id)))
 
     def errata(self) -> list[str]:
-        """The ids of the statements that are false as printed, gravest first."""
+        """The ids of the statements that need a repair, gravest first."""
         return [claim["id"] for claim in pages.errata(self._entries)]
 
     @staticmethod

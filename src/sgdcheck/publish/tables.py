@@ -1,14 +1,12 @@
 """The tables of verdicts, cases, mutants and constants."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import pandas as pd
 
-from sgdcheck.core.numbers import COLUMNS, Axes, Check, write_csv
-from sgdcheck.evidence.observation import WARM_UP
+from sgdcheck.core.numbers import write_csv
 
 # A claim or an exhibit as `checking.summary` describes it, with the `stem` of its files.
 Entry: TypeAlias = Mapping[str, Any]
@@ -52,7 +50,7 @@ def write_tables(folder: Path, entries: Sequence[Entry]) -> None:
 
     write_csv(folder / "verdicts.csv", verdicts(entries), digits=4)
     write_csv(folder / "cases.csv", rows("cases", _CASE_COLUMNS), digits=4)
-    if overview(entries):
+    if audited(entries):
         audit = rows("mutants", ["claim", "mutant", "killed", "witness", "kind"])
         write_csv(
             folder / "audit.csv",
@@ -62,35 +60,7 @@ def write_tables(folder: Path, entries: Sequence[Entry]) -> None:
             folder / "constants.csv",
             rows("slacks", ["claim", "kind", "place", "direction", "factor"]),
         )
-        write_csv(folder / "tightness.csv", _tightness_numbers(entries), digits=4)
 
 
-def overview(entries: Sequence[Entry]) -> list[Entry]:
-    """The figure of every bound's tightness, if any bound was audited."""
-    if not _audited(entries):
-        return []
-    axes = Axes(
-        f"The largest measured/bound after at least {WARM_UP} updates", "tightness", "tightness"
-    )
-    title = "Problems built for the purpose come close to most bounds; real data does not"
-    figure = {"title": title, "lines": [], "panels": [asdict(axes)]}
-    says = "A square is missing where no run on real data counts towards the tightness."
-    return [{"id": "tightness", "stem": "tightness", "says": says, "figure": figure}]
-
-
-def _audited(entries: Sequence[Entry]) -> list[Entry]:
+def audited(entries: Sequence[Entry]) -> list[Entry]:
     return [claim for claim in claims(entries) if claim["mutants"]]
-
-
-def _tightness_numbers(entries: Sequence[Entry]) -> pd.DataFrame:
-    rows = []
-    for claim in sorted(_audited(entries), key=lambda claim: -round(claim["tightness"], 3)):
-        real = [c["tightness"] for c in claim["cases"] if c["role"] == "real" and c["tightness"]]
-        for mark, x in (
-            ("worst problem found", claim["tightness"]),
-            ("real data", max(real, default=None)),
-        ):
-            rows.append(
-                {"panel": 0, "series": claim["id"], "mark": mark, "x": x, "check": Check.SEARCHED}
-            )
-    return pd.DataFrame(rows, columns=COLUMNS).astype({"x": float})

@@ -7,10 +7,10 @@ import numpy as np
 
 from sgdcheck.checking.family import Family, Range, families
 from sgdcheck.checking.setting import Case, Context, Plan, Quantity, Role, Setting
-from sgdcheck.core.arrays import log_times
+from sgdcheck.core.arrays import Array, log_times
 from sgdcheck.methods.adagrad import adagrad_norm
 from sgdcheck.methods.samplers import FullBatch
-from sgdcheck.problems.knots import bump
+from sgdcheck.problems.knots import bump, steep_start
 from sgdcheck.problems.parabolas import parabola
 from sgdcheck.problems.problem import Problem
 from sgdcheck.settings.shared import gradients, suites
@@ -30,6 +30,9 @@ def cases(context: Context) -> Iterator[Case]:
     yield Case("parabola, b₀ = 2", Role.SYNTHETIC, parabola(1.0), {"eta": 1.0, "b0": 2.0})
     for name, slope, b0 in (("bump, large b₀", 1e-3, 1.000001), ("bump, small b₀", 0.05, 0.6)):
         yield Case(name, Role.TIGHT, *_bump(L=1.0, slope=slope, last=200, eta=1.0, b0=b0))
+    # Each starts just steeply enough for its bound to say something.
+    for name, first, slope, b0 in (("large", 1.25, 1e-3, 1.000001), ("small", 2.8, 0.03, 0.999)):
+        yield _planned(f"steep bump, {name} b₀", steep_start(first, slope, 2000), b0)
     yield _ladder(rungs=40, last=100)
 
 
@@ -44,9 +47,14 @@ def _ladder(rungs: int, last: int) -> Case:
     """Tiny gradients double b up to eta L while F climbs. The way down then makes b much larger."""
     b0 = 2.0**-rungs
     slopes = np.minimum(np.sqrt(3) * b0 * 2.0 ** np.arange(last), 0.5)
+    return _planned("ladder, small b₀", slopes, b0)
+
+
+def _planned(name: str, slopes: Array, b0: float) -> Case:
+    """The bump on which AdaGrad, with eta = L = 1, meets these slopes in turn."""
     steps = 1 / np.sqrt(b0**2 + np.cumsum(slopes[:-1] ** 2))
-    parameters = {"eta": 1.0, "b0": b0, "last": last}
-    return Case("ladder, small b₀", Role.TIGHT, bump(1.0, slopes, steps), parameters)
+    parameters = {"eta": 1.0, "b0": b0, "last": len(slopes)}
+    return Case(name, Role.TIGHT, bump(1.0, slopes, steps), parameters)
 
 
 def _bump(

@@ -1,4 +1,4 @@
-"""Fixed-step gradient descent against AdaGrad-Norm, across b0, to a small gradient."""
+"""AdaGrad-Norm beside gradient descent, to a small gradient, for the remarks on Theorem 2."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,7 +7,7 @@ import numpy as np
 
 from sgdcheck.checking.setting import Case, Context, Plan, Quantity, Results, Role, Setting
 from sgdcheck.core.arrays import log_times
-from sgdcheck.engine.run import Records, Run
+from sgdcheck.engine.run import Run
 from sgdcheck.evidence.observation import Observation, single
 from sgdcheck.methods.adagrad import adagrad_norm
 from sgdcheck.methods.method import Method
@@ -16,89 +16,83 @@ from sgdcheck.methods.sgd import gradient_descent
 from sgdcheck.problems.parabolas import parabola
 from sgdcheck.problems.problem import Fact
 from sgdcheck.settings.shared import suites
+from sgdcheck.settings.shared.descent_times import (
+    LIMIT,
+    RECORDED,
+    TARGET,
+    hitting_time,
+    journal_eta,
+)
 
-TARGET = 1e-6
-LIMIT = 40_000
 # The b0/(eta L) at which the remarks are judged: a small one, as the paper advises, and 1.
 _SMALL = 0.1
 
 
 def cases(context: Context) -> Iterator[Case]:
-    swept = [
-        (suites.diabetes(), Role.REAL),
-        (suites.breast_cancer(0.01), Role.REAL),
-        (suites.wells(), Role.SYNTHETIC),
+    swept = np.logspace(-6, 2, context.pick(9, 17, 33))
+    suite = [
+        (suites.diabetes(), Role.REAL, swept, LIMIT),
+        (suites.breast_cancer(0.01), Role.REAL, swept, LIMIT // 10),
+        (suites.wells(), Role.SYNTHETIC, swept, LIMIT),
     ]
-    for problem, role in swept:
-        ratios = np.logspace(-6, 2, context.pick(9, 17, 33))
-        yield Case(
-            problem.name,
-            role,
-            problem,
-            {"ratios": ratios, "limit": 4000 if problem.d == 30 else LIMIT},
-        )
     for start in (0.1, 1, 10, 100):
         problem = parabola(start, f"parabola from {start:g}")
-        yield Case(
-            problem.name, Role.SYNTHETIC, problem, {"ratios": np.logspace(-6, 0, 7), "limit": LIMIT}
-        )
+        suite.append((problem, Role.SYNTHETIC, np.logspace(-6, 0, 7), LIMIT))
+    for problem, role, ratios, limit in suite:
+        parameters = {"ratios": ratios, "limit": limit, "eta": 1.0}
+        yield Case(problem.name, role, problem, parameters)
+        journal = {"ratios": np.logspace(-6, 0, 7), "eta": journal_eta(problem)}
+        yield Case(f"{problem.name}, η = F(w₀)", role, problem, parameters | journal)
 
 
 def plan(case: Case, context: Context) -> Plan:
     problem, ratios, L = case.problem, case["ratios"], case.problem.constants.L_F
-    times = log_times(case["limit"], 120)
+    times, eta = log_times(case["limit"], 120), case["eta"]
 
     def run(method: Method) -> Run:
-        return Run(
-            problem, method, times, ("steps", "least-gradient", "b", "excess"), stop_at=TARGET
-        )
+        return Run(problem, method, times, (*RECORDED, "b"), stop_at=TARGET)
 
     runs = {}
     for k, ratio in enumerate(ratios):
-        runs["AdaGrad-Norm", k] = run(adagrad_norm(1.0, ratio * L, FullBatch()))
+        runs["AdaGrad-Norm", k] = run(adagrad_norm(eta, ratio * eta * L, FullBatch()))
         runs["GD", k] = run(gradient_descent(1 / (ratio * L)))
 
     def observe(results: Results) -> Iterator[Observation]:
         steps = {
-            name: np.array([_arrival(results[name, k], problem.Delta) for k in range(len(ratios))])
+            name: np.array([hitting_time(results[name, k], problem) for k in range(len(ratios))])
             for name in ("AdaGrad-Norm", "GD")
         }
         small, tuned = (int(np.argmin(np.abs(np.log(ratios / r)))) for r in (_SMALL, 1))
         symbols = {
-            "eta": 1.0,
+            "eta": eta,
             "L": L,
             "tuned": steps["GD"][tuned],
             "level": steps["AdaGrad-Norm"][tuned],
         }
-        sweep = symbols | {"b0": ratios * L, "fixed": steps["GD"]}
+        sweep = symbols | {"b0": ratios * eta * L, "fixed": steps["GD"]}
         # Too long a step wanders chaotically on a nonconvex function, and may arrive by luck.
         is_chaotic = Fact.CONVEX not in problem.facts
         for name, values in steps.items():
             yield Observation("race", values, sweep, name, unstable=is_chaotic and name == "GD")
         yield Observation("steps", steps["AdaGrad-Norm"], sweep)
-        at_small = symbols | {"b0": ratios[small] * L, "fixed": steps["GD"][small]}
+        at_small = symbols | {"b0": ratios[small] * eta * L, "fixed": steps["GD"][small]}
         records = results["AdaGrad-Norm", small]
         b = records["b"][:, 0]
         moving = times <= max(steps["AdaGrad-Norm"][small], 1)
         yield single("advised", steps["AdaGrad-Norm"][small], at_small)
-        yield single("limiting-step", 1 / b[-1], at_small)
+        yield single("limiting-step", eta / b[-1], at_small)
         settled = single("settling", times[np.argmax(b >= 0.9 * b[-1])], at_small)
         yield replace(settled, symbols=at_small | {"steps": steps["AdaGrad-Norm"][small]})
-        yield Observation("step", 1 / b[moving], at_small | {"t": times[moving]})
+        yield Observation("step", eta / b[moving], at_small | {"t": times[moving]})
 
     return Plan(observe, runs)
-
-
-def _arrival(records: Records, Delta: float) -> float:
-    """A run that was flung far out, where a nonconvex function is flat again, has not arrived."""
-    arrived = records["least-gradient"][-1, 0] <= TARGET and records["excess"][-1, 0] < Delta
-    return float(records["steps"][-1, 0]) if arrived else np.inf
 
 
 _UPDATES = r"T_{\mathrm{AdaGrad}}"
 SETTING = Setting(
     method=(
-        f"AdaGrad-Norm and gradient descent with eta = 1, until the squared gradient is {TARGET:g}"
+        "AdaGrad-Norm with eta = 1 and with eta = F(w0), and gradient descent, until the squared "
+        f"gradient is {TARGET:g}"
     ),
     symbols={
         "eta": "the step's numerator",

@@ -20,18 +20,24 @@ from sgdcheck.engine.run import Run
 from sgdcheck.evidence.observation import ITERATE_FLOOR, Observation
 from sgdcheck.methods.adagrad import adagrad_norm
 from sgdcheck.methods.method import Method
-from sgdcheck.methods.prescriptions import staged_schedule, stages_for, tuned_budget, tuned_step
+from sgdcheck.methods.prescriptions import (
+    ghadimi_lan_step,
+    staged_schedule,
+    stages_for,
+    tuned_budget,
+    tuned_step,
+)
 from sgdcheck.methods.samplers import FullBatch, Uniform
 from sgdcheck.methods.schedules import constant
 from sgdcheck.methods.sgd import gradient_descent, sgd
 from sgdcheck.problems.problem import Problem
 from sgdcheck.problems.regression import noise_at_start
 from sgdcheck.settings.shared import errors, gradients
-from sgdcheck.settings.shared.contenders import contenders
 
 _RATIOS = np.logspace(-6, 2, 9)
 _BATCHES = (1, 4, 16)
 _REPLICATES = 6
+_MISTUNING = 30
 
 
 def adopt(problem: Problem, role: Role, context: Context) -> Iterator[Case]:
@@ -91,6 +97,16 @@ def _batch_methods(case: Case, context: Context) -> Plan:
     return Plan(observe, runs)
 
 
+def _contenders(L: float, sigma: float, T: int, batch: int) -> dict[str, Method]:
+    tuned, sampler = ghadimi_lan_step(L, sigma, T), Uniform(batch)
+    return {
+        "SGD, step too long": sgd(1 / L, sampler),
+        "SGD, step too short": sgd(tuned / _MISTUNING, sampler),
+        "Ghadimi-Lan": sgd(tuned, sampler),
+        "AdaGrad-Norm": adagrad_norm(1.0, 1.0, sampler),
+    }
+
+
 def _noisy_methods(problem: Problem, context: Context) -> Plan:
     """The data's noise is what it is, so sigma is varied through the batch size."""
     assert context.budget
@@ -106,9 +122,7 @@ def _noisy_methods(problem: Problem, context: Context) -> Plan:
             _REPLICATES,
         )
         for T, B in grid
-        for name, method in contenders(
-            problem.constants.L_F, noise / np.sqrt(B), T, Uniform(B)
-        ).items()
+        for name, method in _contenders(problem.constants.L_F, noise / np.sqrt(B), T, B).items()
     }
 
     def observe(results: Results) -> Iterator[Observation]:

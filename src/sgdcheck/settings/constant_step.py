@@ -1,15 +1,18 @@
 """SGD with a constant step on a strongly convex sum."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from sgdcheck.checking.family import Range, families
 from sgdcheck.checking.setting import Case, Context, Plan, Role, Setting, known
+from sgdcheck.core.arrays import log_times
 from sgdcheck.evidence import worst_case
-from sgdcheck.evidence.observation import Observation
+from sgdcheck.evidence.observation import WARM_UP
 from sgdcheck.methods.samplers import Uniform
 from sgdcheck.methods.sgd import sgd
+from sgdcheck.problems.hinges import two_hinges
 from sgdcheck.problems.parabolas import rare_curvature
 from sgdcheck.problems.problem import Problem
 from sgdcheck.settings.shared import errors, suites
@@ -27,9 +30,12 @@ def adopt(problem: Problem, role: Role, context: Context) -> Iterator[Case]:
 def cases(context: Context) -> Iterator[Case]:
     yield from adopt(rare_curvature(10, sigma=0.1), Role.TIGHT, context)
     yield from suites.adopted(adopt, suites.strongly_convex(context), context)
+    if context.batch == 1:
+        parameters = {"eta": 0.5, "times": log_times(WARM_UP, 6), "enumerated": True}
+        yield Case("two hinges", Role.TIGHT, two_hinges(), parameters)
     if context.is_paper:
         for sigma in (0, 1):
-            problem, small = rare_curvature(10, sigma), {"eta": 0.5, "last": 4}
+            problem, small = rare_curvature(10, sigma), {"eta": 0.5, "times": np.arange(1, 5)}
             yield Case(
                 f"σ = {sigma}: worst of two components",
                 Role.WORST_CASE,
@@ -49,22 +55,16 @@ def plan(case: Case, context: Context) -> Plan:
     if not errors.is_covered(problem):
         return errors.uncovered(context)
     symbols = errors.problem_symbols(problem, context) | {"eta": eta}
-    times, note = until_settled(
-        problem, eta, context, at_least=10**5 if case.role == Role.FOUND else 100
-    )
-    times = np.arange(1, case["last"] + 1) if case.get("last") else times
+    times, note = case.get("times"), ""
+    if times is None:
+        at_least = 10**5 if case.role == Role.FOUND else 100
+        times, note = until_settled(problem, eta, context, at_least)
     if case.role == Role.WORST_CASE:
-        values = np.array([worst_case.sgd(*errors.constants_of(problem), eta, t) for t in times])
-        symbols |= {"n": 2, "L_F": np.nan, "Delta": np.nan, "t": times}
+        solve = partial(worst_case.sgd, *errors.constants_of(problem), eta)
+        symbols |= {"n": 2, "L_F": np.nan, "Delta": np.nan}
         return known(
-            Observation(
-                "distance",
-                values,
-                symbols,
-                case["series"],
-                times,
-                worst_case=True,
-                underestimate=True,
+            worst_case.observed(
+                "distance", solve, "t", times, symbols, series=case["series"], underestimate=True
             )
         )
     method = sgd(eta, Uniform(context.batch))

@@ -1,6 +1,7 @@
 """Gradient descent with the fixed step eta/b on a smooth function."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,15 +10,14 @@ from sgdcheck.checking.family import Family, Range, families
 from sgdcheck.checking.setting import Case, Context, Plan, Role, Setting, known
 from sgdcheck.core.arrays import log_times
 from sgdcheck.evidence import worst_case
-from sgdcheck.evidence.observation import Observation
 from sgdcheck.methods.sgd import gradient_descent
-from sgdcheck.problems.knots import bump
+from sgdcheck.problems.knots import bump, steep_start
 from sgdcheck.problems.parabolas import parabola
 from sgdcheck.problems.problem import Problem
 from sgdcheck.settings.shared import gradients, suites
 
 _STEP = {"eta": Range(0.1, 10), "b": Range(0.01, 300)}
-_DRAWN_HORIZON = 20
+_DRAWN_HORIZON, _LONG = 20, 400
 
 
 def at_ratio(problem: Problem, role: Role, ratio: float, **more: Any) -> Case:
@@ -39,6 +39,10 @@ def cases(context: Context) -> Iterator[Case]:
     yield at_ratio(suites.breast_cancer(), Role.REAL, 0.45, last=60)
     problem, parameters = _bump(L=1.0, slope=1.0, last=_DRAWN_HORIZON, eta=1.0, b=1.0)
     yield Case("bump", Role.TIGHT, problem, {**parameters, "b": problem.constants.L_F})
+    steep = bump(1.0, steep_start(1.25, 1.0, _LONG), np.ones(_LONG - 1))
+    yield Case(
+        "steep bump", Role.TIGHT, steep, {"eta": 1.0, "b": steep.constants.L_F, "last": _LONG}
+    )
     if context.is_paper:
         yield Case("worst case", Role.WORST_CASE, parabola(2**0.5))
 
@@ -49,12 +53,10 @@ def plan(case: Case, context: Context) -> Plan:
         "eta": case.get("eta", 1.0),
         "b": case.get("b", 1.0),
     }
-    symbols["first"] = problem.start_gradient
     if case.role == Role.WORST_CASE:
         times = log_times(context.pick(8, _DRAWN_HORIZON, 40), 7)
-        values = np.array([worst_case.gradient_descent(1.0, 1.0, T) for T in times.tolist()])
-        symbols |= {"T": times, "first": np.nan}
-        return known(Observation("least-gradient", values, symbols, updates=times, worst_case=True))
+        solve, symbols["first"] = partial(worst_case.gradient_descent, 1.0, 1.0), np.nan
+        return known(worst_case.observed("least-gradient", solve, "T", times, symbols))
     times = log_times(case.get("last", gradients.batch_horizon(case, context)), 24)
     method = gradient_descent(case["eta"] / case["b"])
     return gradients.gradient_plan(
@@ -73,7 +75,6 @@ SETTING = Setting(
     symbols={
         "eta": "the step's numerator",
         "b": "its denominator",
-        "first": "the squared gradient norm at the start",
         **gradients.SYMBOLS,
     },
     quantities=gradients.QUANTITIES,

@@ -50,12 +50,13 @@ def plan(case: Case, context: Context) -> Plan:
     )
     replicates = _JUDGED_REPLICATES if end and sampler.random else 1
     runs = {
-        name: Run(problem, method, times, ("excess",), replicates)
+        name: Run(problem, method, [1, *times], ("gradient",), replicates)
         for name, method in zip(_ADAGRADS + _SGDS, methods, strict=True)
     }
 
     def observe(results: Results) -> Iterator[Observation]:
-        left = {name: results[name]["excess"] / eta for name in runs}
+        shares = {name: results[name]["gradient"] / problem.start_gradient for name in runs}
+        left = {name: values[1:] for name, values in shares.items()}
 
         def last(quantity: str, name: str, values: Array) -> Observation:
             return Observation(
@@ -63,6 +64,7 @@ def plan(case: Case, context: Context) -> Plan:
                 values[-1:] if sampler.random else values[-1],
                 {"b0": b0},
                 name,
+                floor=ITERATE_FLOOR,
                 unstable=end == "small",
             )
 
@@ -78,6 +80,11 @@ def plan(case: Case, context: Context) -> Plan:
             if end == "small" and name in _ADAGRADS:
                 changes = np.where(values[1:] < ITERATE_FLOOR, 0.0, values[1:] / values[:-1])
                 yield last("adagrad-change", name, changes.max(axis=0, keepdims=True))
+                if name == _ADAGRADS[0]:
+                    yield last("norm-left", name, values)
+                else:
+                    yield last("recovery", name, values / shares[name][0])
+                    yield last("rise", name, shares[name][:1])
             elif end == "small":
                 yield last("sgd-left", name, values)
             elif end == "large" and name in _ADAGRADS:
@@ -87,26 +94,32 @@ def plan(case: Case, context: Context) -> Plan:
     return Plan(observe, runs)
 
 
+_SHARE = r"\|\nabla F(x_t)\|^2/\|\nabla F(x_0)\|^2"
 SETTING = Setting(
     method=(
-        "four methods with eta = F(x0) on a consistent Gaussian system of 2000 x 1000, across b0"
+        "four methods with eta = F(x0) on a consistent Gaussian system of 2000 x 1000 (a fifth of "
+        "that at the quick scale), across b0"
     ),
     symbols={"b0": "the step's first denominator"},
     quantities={
+        "norm-left": Quantity(
+            _SHARE + r"\ \mathrm{of\ AdaGrad\ Norm}",
+            "the share of the squared gradient that is left at the last reading, from the least b0",
+        ),
+        "recovery": Quantity(
+            r"\|\nabla F(x_T)\|^2/\|\nabla F(x_1)\|^2\ \mathrm{of\ coordinate\ AdaGrad}",
+            "the share of its squared gradient after one update that is left at the last reading",
+        ),
         "adagrad-change": Quantity(
-            r"F(\mathrm{reading})/F(\mathrm{reading\ before})\ \mathrm{of\ AdaGrad\ at\ the\ "
-            r"least}\ b_0",
-            "the largest factor between an AdaGrad's losses at successive published readings",
+            r"\mathrm{reading}/\mathrm{reading\ before}",
+            "the largest factor between an AdaGrad's successive published readings",
         ),
-        "sgd-left": Quantity(
-            r"F(x_T)/F(x_0)\ \mathrm{of\ SGD\ at\ the\ least}\ b_0",
-            "the share that each SGD leaves",
-        ),
+        "sgd-left": Quantity(_SHARE + r"\ \mathrm{of\ SGD}", "the share that each SGD leaves"),
         "mismatch": Quantity(
             r"\mathrm{factor\ from\ constant\ SGD\ at\ the\ largest}\ b_0",
-            "the factor between an AdaGrad's loss and constant SGD's",
+            "the factor between an AdaGrad's squared gradient and constant SGD's",
         ),
-        "left": Quantity(r"F(x_t)/F(x_0)", "the share of the loss that is left"),
+        "left": Quantity(_SHARE, "the share of the squared gradient that is left"),
     },
     cases=cases,
     plan=plan,

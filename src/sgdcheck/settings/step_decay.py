@@ -57,8 +57,7 @@ SETTING = Setting(
     method="AdaGrad-Norm with stochastic gradients and eta = b0 = 1",
     symbols={
         "sigma": "the noise at the minimiser, or at the start if it vanishes there",
-        "first": "the squared gradient norm at the start",
-        "T": gradients.SYMBOLS["T"],
+        **{name: gradients.SYMBOLS[name] for name in ("first", "T")},
     },
     quantities={
         "ratio": Quantity(

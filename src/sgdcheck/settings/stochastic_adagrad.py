@@ -12,6 +12,7 @@ from sgdcheck.evidence.observation import Observation, skipped
 from sgdcheck.methods.adagrad import adagrad_norm
 from sgdcheck.methods.method import Draw, Rule
 from sgdcheck.methods.samplers import Uniform
+from sgdcheck.problems.knots import long_slope
 from sgdcheck.problems.landscapes import soft_norm, with_noise
 from sgdcheck.problems.problem import Fact, Problem
 from sgdcheck.settings.shared import gradients, suites
@@ -39,6 +40,11 @@ def cases(context: Context) -> Iterator[Case]:
     long = {"eta": 1.0, "b0": 1.0, "last": _LONG, "replicates": 28, "deltas": (0.5,)}
     yield Case("soft norm", Role.SYNTHETIC, slow, long)
     yield Case("slow start", Role.TIGHT, slow, long | {"b0": 1e4})
+    # Each slope is a little longer than the way that its run makes.
+    noisy = with_noise(long_slope(L=0.2, first=1.0, slope=0.1, length=295.0), 1.0)
+    yield Case("long slope", Role.TIGHT, noisy, long | {"b0": 20.0})
+    quiet = long_slope(L=1.0, first=1.9, slope=1.0, length=3.65)
+    yield Case("long slope, no noise", Role.TIGHT, quiet, {"eta": 1.0, "b0": 6e5, "last": _LONG})
     if context.is_paper:
         # Twice as long, so that the journal's larger bound also falls below the start.
         yield Case("no square root", Role.CONTROL, slow, long | {"last": 2 * _LONG})
@@ -56,7 +62,7 @@ def plan(case: Case, context: Context) -> Plan:
     run = gradients.gradient_plan(
         case, context, method, times, symbols, deltas=case.get("deltas", deltas(problem))
     )
-    if case.role in (Role.FOUND, Role.CONTROL):
+    if case.role in (Role.FOUND, Role.CONTROL, Role.TIGHT):
         return run
 
     def observe(results: Results) -> Iterator[Observation]:

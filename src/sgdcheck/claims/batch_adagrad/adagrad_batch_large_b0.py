@@ -2,6 +2,7 @@
 
 from sgdcheck.checking.claim import Claim, Statement
 from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.regimes import INFORMATIVE
 from sgdcheck.settings.batch_adagrad import SETTING
 from sgdcheck.settings.shared.gradients import SMOOTH
 
@@ -17,11 +18,12 @@ CLAIM = Claim(
         when=("b0 >= eta*L", "T >= 2"),
         assumes=SMOOTH,
     ),
-    regime=(),
+    regime=INFORMATIVE,
+    credit="The printed number of steps is solved for ε here.",
     figure=Figure(
         "From a large b₀, the bump reaches two thirds of the bound",
         (
-            Curves("The bump, built to be slow", "bump, large*"),
+            Curves("The bump, built to be slow", "steep bump, large*"),
             Curves("Diabetes", ("diabetes, b₀ = 1 ηL", "diabetes, b₀ = 10 ηL")),
             Margins(),
         ),

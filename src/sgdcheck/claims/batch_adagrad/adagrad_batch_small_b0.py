@@ -2,6 +2,7 @@
 
 from sgdcheck.checking.claim import Claim, Statement
 from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.regimes import INFORMATIVE
 from sgdcheck.settings.batch_adagrad import SETTING
 from sgdcheck.settings.shared.gradients import SMOOTH
 
@@ -17,11 +18,12 @@ CLAIM = Claim(
         when=("b0 < eta*L", "T >= 2"),
         assumes=SMOOTH,
     ),
-    regime=(),
+    regime=INFORMATIVE,
+    credit="The printed number of steps is solved for ε here.",
     figure=Figure(
         "AdaGrad converges however small b₀ is",
         (
-            Curves("The bump, built to be slow", "tightest"),
+            Curves("The bump, built to be slow", "steep bump, small*"),
             Curves("Diabetes", "diabetes, b₀ = 0.*"),
             Margins(),
         ),

@@ -2,8 +2,11 @@
 
 from sgdcheck.checking.claim import Claim, Statement
 from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.regimes import dominant
 from sgdcheck.settings.batch_adagrad import SETTING
 from sgdcheck.settings.shared.gradients import SMOOTH
+
+_LOGARITHM, _HEIGHT = "2*eta*L*(1 + log(eta*L/b0))", "2*Delta/eta"
 
 CLAIM = Claim(
     id="adagrad-bmax",
@@ -11,10 +14,12 @@ CLAIM = Claim(
     source="Ward, Theorem 2",
     says="The step's denominator stays bounded, so the step does not die away.",
     statement=Statement(
-        "b", "<=", "2*eta*L*(1 + log(eta*L/b0)) + 2*Delta/eta", when=("b0 < eta*L",), assumes=SMOOTH
+        "b", "<=", f"{_LOGARITHM} + {_HEIGHT}", when=("b0 < eta*L",), assumes=SMOOTH
     ),
     also=(Statement("b", "<=", "b0 + 2*Delta/eta", when=("b0 >= eta*L",), assumes=SMOOTH),),
     regime=(),
+    parts={"logarithmic term": (dominant(_LOGARITHM),), "Δ term": (dominant(_HEIGHT),)},
+    credit="The limit for b₀ ≥ ηL is not in the text: it is the one that case 1's rate uses.",
     figure=Figure(
         "AdaGrad's denominator levels off below its limit",
         (

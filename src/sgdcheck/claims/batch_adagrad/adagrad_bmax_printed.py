@@ -12,15 +12,20 @@ CLAIM = replace(
     id="adagrad-bmax-printed",
     expected=Verdict.REFUTED,
     regime=None,
+    parts={},
     source="Ward, Theorem 2, as printed",
+    quote=(
+        r"In either case, $\max_t \frac{b_t}{\eta} \le \frac{b_{\max}}{\eta}$ where "
+        r"$b_{\max}/\eta = 2L(1 + \log(\eta L/b_0)) + \frac{2}{\eta^2}(F(w^{(0)}) - F^*)$."
+    ),
+    credit="",
     says="Case 2's limit on the denominator holds in either case.",
     statement=replace(CORRECTED.statement, when=()),
     also=(),
     erratum=Erratum(
         fault=Fault.FALSE,
         printed=(
-            "One formula for the largest b_t is given for either case. For b₀ > ηL its logarithm "
-            "is negative, and the formula can fall below b₀ itself."
+            "For b₀ > ηL the logarithm is negative, and the formula can fall below b₀ itself."
         ),
         correction="Keep the formula for case 2, and use b₀ + 2Δ/η in case 1.",
         corrected_by=CORRECTED.id,

@@ -8,6 +8,10 @@ CLAIM = Claim(
     id="adagrad-limiting-step",
     setting=SETTING,
     source="Ward, after Theorem 2",
+    quote=(
+        "In practice, the limiting step-size will obtain very quickly, and at a value much "
+        "larger than 1/L."
+    ),
     says="From a small b₀, AdaGrad's step settles at 2/L or more.",
     statement=Statement("limiting-step", ">=", "2/L"),
     kind="remark",
@@ -17,11 +21,17 @@ CLAIM = Claim(
         (
             Curves(
                 "The step along the run",
-                ("parabola from 1*", "diabetes", "breast cancer"),
+                (
+                    "parabola from 1",
+                    "parabola from 10",
+                    "parabola from 100",
+                    "diabetes",
+                    "breast cancer",
+                ),
                 x="t",
                 quantity="step",
                 per="1/L",
-                guides={"2/L": "2/L"},
+                guides={"our criterion": "2/L"},
                 y_label=r"step $\times\ L$",
             ),
             Margins(),

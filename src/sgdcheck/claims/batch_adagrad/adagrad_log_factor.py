@@ -8,6 +8,7 @@ CLAIM = Claim(
     id="adagrad-log-factor",
     setting=SETTING,
     source="Ward, after Theorem 2",
+    quote=("… paying only a factor of log(ηL/b₀) in the constant."),
     says=(
         "A small b₀ costs at most a factor 1 + log(ηL/b₀) over starting from b₀ = ηL. The paper "
         "compares bounds, with gradient descent at 1/L as its baseline; we compare runs of "
@@ -17,7 +18,7 @@ CLAIM = Claim(
     kind="remark",
     expected=Verdict.DEPENDS,
     figure=Figure(
-        "A small b₀ is free, except where b₀ = ηL happens to solve the problem at once",
+        "A small b₀ costs little, except where b₀ = ηL solves the problem almost at once",
         (
             Curves(
                 "Relative to b₀ = ηL",

@@ -1,32 +1,66 @@
-"""The second headline comparison."""
+"""The second comparison: a fixed step against AdaGrad-Norm, across b0."""
+
+from collections.abc import Sequence
+
+import numpy as np
 
 from sgdcheck.checking.claim import Exhibit
+from sgdcheck.checking.conclusions import listed, medians, series
 from sgdcheck.checking.figure import Curves, Figure, Table
-from sgdcheck.settings.batch_race import SETTING
+from sgdcheck.checking.solve import Measured
+from sgdcheck.settings.gd_vs_adagrad import ADAGRAD, BEST_ADAGRAD, BEST_GD, GD, LEMMA, SETTING
+from sgdcheck.settings.shared.descent_times import LIMIT
+
+_PROBLEMS = {
+    "log wells": "Log wells (synthetic)",
+    "diabetes": "Diabetes",
+    "breast cancer": "Breast cancer",
+}
+
+
+def conclusion(measured: Sequence[Measured]) -> str:
+    fixed, adagrad, lemma, best, tuned = (
+        medians(measured, name) for name in (GD, ADAGRAD, LEMMA, BEST_GD, BEST_ADAGRAD)
+    )
+    symbols = series(measured, GD)[0].symbols
+    ratios = symbols["b0"] / (symbols["eta"] * symbols["L"])
+    fails_from = [ratios[np.isinf(times)].max(initial=0) for times in fixed]
+    slowest = adagrad[:, ratios <= 1].max(axis=1) / lemma[:, 0]
+    return (
+        f"A fixed step fails from b₀/(ηL) = {listed(fails_from)} down on the log wells, diabetes "
+        "and breast cancer, whereas AdaGrad-Norm with η = 1 needs at most "
+        f"{listed(slowest)} times the updates of the step 1/L, from any b₀/(ηL) between 1 and "
+        f"{ratios[0]:.0e}. Tuned, the fixed step needs {listed(best[:, 0], 3)} updates and "
+        f"AdaGrad-Norm {listed(tuned[:, 0], 3)}, so AdaGrad saves the tuning and not updates."
+    ).replace("e-0", "e-")
+
 
 EXHIBIT = Exhibit(
     id="gd-against-adagrad",
     setting=SETTING,
     says=(
-        "Updates until the squared gradient is 10⁻⁶, across eight decades of b₀. A cross marks a "
-        "run that diverged or had not arrived by the end."
+        "Updates with exact gradients until the least squared gradient norm is 10⁻⁶, on the "
+        "nonconvex log wells Σ log(1 + w_j²) in 50 dimensions, least squares on the diabetes data, "
+        "and logistic regression with ridge 0.01 on the breast cancer data. The first step is "
+        "η/b₀, so it is 1/L at b₀/(ηL) = 1. A cross marks a run that had not met the target below "
+        f"its starting loss after {LIMIT:,} updates. Notice the fixed step's cliff, and that "
+        "AdaGrad-Norm has none."
     ),
+    conclusion=conclusion,
     figure=Figure(
-        "AdaGrad converges from every small b₀, where a fixed step fails",
+        "A fixed step against AdaGrad-Norm",
         tuple(
-            Curves(title, name, quantity="race")
-            for title, name in (
-                ("Diabetes, least squares", "diabetes"),
-                ("Breast cancer, logistic", "breast cancer"),
-                ("Log wells, nonconvex", "log wells"),
+            Curves(
+                title, name, quantity="hitting-time", y_label="hitting time", y_limits=(None, 3e4)
             )
+            for name, title in _PROBLEMS.items()
         ),
         Table(
-            "Updates until the squared gradient is 1e-6; inf where a run did not arrive.",
-            "race",
+            "Updates until the least squared gradient norm is 10⁻⁶; inf where a run failed.",
+            "hitting-time",
             ("b0/(eta*L)",),
-            ("diabetes", "breast cancer"),
-            stride=3,
+            at=(1e-7, 1e-2, 0.1, 1, 10),
         ),
+        columns=3,
     ),
 )

@@ -16,6 +16,10 @@ CLAIM = Claim(
     id="gd-convex",
     setting=SETTING,
     source="Ward, after (1.3)",
+    credit=(
+        "Ward gives no formula. The rate is Nesterov's (Theorem 2.1.14), and the threshold for "
+        "rest is ours."
+    ),
     says=(
         "With a step below 2/L, gradient descent converges on a smooth convex function that has a "
         "minimiser."
@@ -42,7 +46,7 @@ CLAIM = Claim(
                 ("soft*", "diabetes*", "breast*"),
                 quantity="drift",
                 per="stride",
-                guides={"at rest": AT_REST.bound},
+                guides={"our threshold": AT_REST.bound},
                 bound=False,
                 y_label="distance moved / first update",
             ),

@@ -16,18 +16,22 @@ CLAIM = replace(
     expected=Verdict.REFUTED,
     regime=None,
     source="Ward, after (1.3), as printed",
+    quote=(
+        r"Gradient descent with fixed stepsize $\eta_i = \eta$ is guaranteed to converge to a "
+        "minimizer of F under general conditions, such as if F is smooth (in the sense that F "
+        "has Lipschitz gradient), convex, and has a finite lower bound."
+    ),
+    criterion=True,
+    credit="",
     says=(
-        "A fixed step converges to a minimiser of any smooth convex function that is bounded below."
+        "A limit cannot be observed, so we ask that the second half of a run move less than a "
+        "thousandth as far as its first update."
     ),
     statement=replace(AT_REST, when=("T == last",), assumes=(*SMOOTH, Fact.CONVEX)),
     also=(),
     erratum=Erratum(
         fault=Fault.MISSING_HYPOTHESIS,
-        printed=(
-            "Gradient descent with a fixed step is said to converge to a minimiser if F is "
-            "smooth, convex and bounded below. On w²/2 the step 3 takes 1 to −2, 4, −8; and log(1 "
-            "+ exp(−w)) has no minimiser."
-        ),
+        printed=("On w²/2 the step 3 takes 1 to −2, 4, −8; and log(1 + exp(−w)) has no minimiser."),
         correction="Add that η < 2/L and that the infimum is attained.",
         corrected_by=CORRECTED.id,
     ),
@@ -40,7 +44,7 @@ CLAIM = replace(
                 ("log*", "soft*"),
                 per="stride",
                 bound=False,
-                guides={"at rest": AT_REST.bound},
+                guides={"our threshold": AT_REST.bound},
                 y_label="distance moved / first update",
             ),
         ),

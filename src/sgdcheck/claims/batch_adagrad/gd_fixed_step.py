@@ -2,6 +2,7 @@
 
 from sgdcheck.checking.claim import Claim, Statement
 from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.regimes import INFORMATIVE
 from sgdcheck.settings.gradient_descent import SETTING
 from sgdcheck.settings.shared.gradients import SMOOTH
 
@@ -13,7 +14,8 @@ CLAIM = Claim(
     statement=Statement(
         "least-gradient", "<=", "2*b*Delta/(eta*T)", when=("b >= eta*L",), assumes=SMOOTH
     ),
-    regime=(),
+    regime=INFORMATIVE,
+    credit="The printed number of steps is solved for ε here.",
     figure=Figure(
         "The bump attains the worst case, about two thirds of the bound",
         (

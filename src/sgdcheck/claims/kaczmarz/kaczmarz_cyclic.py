@@ -11,9 +11,14 @@ CLAIM = Claim(
     id="kaczmarz-cyclic",
     setting=SETTING,
     source="Ward, (1.7)",
+    quote=(
+        "… Halperin later extended von Neumann's convergence result to arbitrarily many "
+        "hyperplanes …"
+    ),
+    criterion=True,
     says=(
-        "On a consistent system the error never grows, and 1000 sweeps take it below 10⁻¹² of its "
-        "start."
+        "A limit cannot be observed, so we ask that on a consistent system the error never "
+        "grow, and that 1000 sweeps take it below 10⁻¹² of its start."
     ),
     statement=Statement("distance", "<=", "before", assumes=_CONSISTENT),
     also=(Statement("distance", "<=", "eps0/10**12", when=("t >= 1000*n",), assumes=_CONSISTENT),),
@@ -26,7 +31,7 @@ CLAIM = Claim(
                 x="t/n",
                 per="eps0",
                 bound=False,
-                guides={"criterion": "eps0/10**12"},
+                guides={"our criterion": "eps0/10**12"},
                 x_label="sweeps",
                 y_label=r"error / $\epsilon_0$",
             ),

@@ -2,15 +2,23 @@
 
 from sgdcheck.checking.claim import Claim, Statement
 from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.regimes import HALVED, rate_and_floor
 from sgdcheck.settings.kaczmarz_random import SETTING
+
+_RATE, _FLOOR = "(1 - smin**2/fro**2)**t*eps0", "residual**2/smin**2"
 
 CLAIM = Claim(
     id="kaczmarz-randomized",
     setting=SETTING,
     source="Ward, Algorithm 2",
     says="The expected error falls linearly, onto a floor set by the least residual.",
-    statement=Statement("distance", "<=", "(1 - smin**2/fro**2)**t*eps0 + residual**2/smin**2"),
-    regime=("bound <= eps0/2",),
+    statement=Statement("distance", "<=", f"{_RATE} + {_FLOOR}"),
+    regime=HALVED,
+    parts=rate_and_floor(_RATE, _FLOOR),
+    credit=(
+        "Ward gives no formula. The rate is Strohmer and Vershynin's, and the floor Zouzias and"
+        " Freris's."
+    ),
     figure=Figure(
         "Randomized Kaczmarz meets its rate exactly on the identity",
         (

@@ -8,6 +8,11 @@ CLAIM = Claim(
     id="random-beats-cyclic",
     setting=SETTING,
     source="Ward, section 1.1.2",
+    quote=(
+        "… the Kaczmarz algorithm (1.7) tended to converge more quickly and consistently if the"
+        " algorithm was changed so that the rows are selected in a random, rather than cyclic "
+        "order."
+    ),
     says="After one sweep, random order leaves less error than cyclic order.",
     statement=Statement("sweep", "<=", "cyclic", failure="1/2"),
     kind="remark",

@@ -8,6 +8,10 @@ CLAIM = Claim(
     id="two-hyperplanes",
     setting=SETTING,
     source="Ward, section 1.1.2",
+    credit=(
+        "Ward gives no formula. The rate is Aronszajn's, and Kayalar and Weinert showed it to "
+        "be exact."
+    ),
     says="Alternating projections converge linearly, at a rate that the angle fixes exactly.",
     statement=Statement("norm", "==", "cos(theta)**(2*k - 1)"),
     figure=Figure(

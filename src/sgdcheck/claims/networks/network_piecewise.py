@@ -8,6 +8,10 @@ CLAIM = Claim(
     id="network-piecewise",
     setting=SETTING,
     source="Ward, sections 1.2 and 1.4",
+    quote=(
+        "Proposition 1.1 suggests that in training neural networks using stochastic gradient "
+        "descent, piecewise constant decreasing step-sizes should be effective."
+    ),
     says="The best halving schedule ends at a lower training loss than the best constant step.",
     statement=Statement("ratio", "<", "1", failure="1/2"),
     kind="remark",

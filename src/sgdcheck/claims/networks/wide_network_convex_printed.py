@@ -9,15 +9,19 @@ CLAIM = Claim(
     id="wide-network-convex-printed",
     setting=SETTING,
     source="Ward, after Proposition 1.1, as printed",
-    says="An overparameterised network's loss is locally strongly convex.",
+    quote=(
+        "… the loss function associated to training overparameterized neural networks is "
+        "locally strongly convex around a random initialization …"
+    ),
+    criterion=True,
+    says=("Strong convexity around a point that fits the data needs a Hessian of full rank there."),
     statement=Statement("rank", ">=", "p", when=("p > n",)),
     expected=Verdict.REFUTED,
     erratum=Erratum(
         fault=Fault.INFORMAL,
         printed=(
-            "The loss is called locally strongly convex in the kernel regime. Where the network "
-            "interpolates, its Hessian is JᵀJ/n, whose rank is at most the number of rows n, and "
-            "so below the number of weights p."
+            "Where the network interpolates, its Hessian is JᵀJ/n, whose rank is at most the "
+            "number of rows n, and so below the number of weights p."
         ),
         correction=(
             "What holds, and gives the linear rate, is a local Polyak-Łojasiewicz inequality."

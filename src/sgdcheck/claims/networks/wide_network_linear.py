@@ -10,6 +10,9 @@ CLAIM = Claim(
     id="wide-network-linear",
     setting=SETTING,
     source="Ward, after Proposition 1.1",
+    quote=(
+        "… the extent to which overparameterized neural networks remain similar to linear systems …"
+    ),
     says=(
         "From 1024 hidden units on, the kernel and the residuals stay within 10% of the "
         "linearised model's, and the loss falls linearly."

@@ -9,6 +9,7 @@ CLAIM = Claim(
     id="wide-network-pl",
     setting=SETTING,
     source="Ward, after Proposition 1.1",
+    criterion=True,
     says=(
         "Along a wide network's run, the squared gradient is at least the loss times the first "
         "kernel's smallest eigenvalue."

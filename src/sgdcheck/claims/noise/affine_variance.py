@@ -11,6 +11,7 @@ CLAIM = Claim(
     id="affine-variance",
     setting=SETTING,
     source="Ward, (1.6) and (1.10)",
+    credit=("Ward names no constants. These are ours, from Theorem 1's hypotheses."),
     says=(
         "The noise of a strongly convex sum is at most a constant plus a multiple of the squared "
         "gradient."

@@ -8,6 +8,10 @@ CLAIM = Claim(
     id="line-search-noise",
     setting=SETTING,
     source="Ward, footnote 2",
+    quote=(
+        "However, such methods lose effectiveness in the presence of stochastic noise, and have"
+        " a tendency to overfit the noisy gradient directions."
+    ),
     says=(
         "Line search on the sampled component ends with at least ten times the error of a 1/t step."
     ),

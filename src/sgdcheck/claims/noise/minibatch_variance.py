@@ -8,6 +8,7 @@ CLAIM = Claim(
     id="minibatch-variance",
     setting=SETTING,
     source="Ward, section 1",
+    credit=("Ward gives no formula. These are the variances of a sample mean."),
     says="A batch of B divides the variance by B, and by more if its rows are distinct.",
     statement=Statement("with-replacement", "==", "var/B"),
     also=(Statement("without-replacement", "==", "var*(n - B)/(B*(n - 1))"),),

@@ -10,9 +10,12 @@ CLAIM = Claim(
     id="robbins-monro",
     setting=SETTING,
     source="Ward, (1.4) and (1.5)",
+    quote=("… Robbins, Monro, and Blum showed that algorithm (1.4) converges with probability 1 …"),
+    criterion=True,
     says=(
-        "Steps with an infinite sum and a finite sum of squares find the root: from 10,000 "
-        "updates on, the squared error is below a thousandth of its start."
+        "A limit cannot be observed, so we ask that steps with an infinite sum and a finite sum"
+        " of squares keep the squared error below a thousandth of its start, from 10,000 "
+        "updates on."
     ),
     statement=Statement("distance", "<=", _GOAL, when=("t >= 10000",), failure="1/10"),
     figure=Figure(

@@ -13,13 +13,15 @@ CLAIM = replace(
     expected=Verdict.REFUTED,
     regime=None,
     source="Kale, section 3, as printed",
+    quote=(
+        r"Also, $\|\nabla g(x_t, \xi_t)\|^2$ is smaller than $\|\nabla f(x_t)\|^2 + \sigma^2$ "
+        r"which is smaller than $L^2 + \sigma^2$."
+    ),
     says="Every draw's squared norm is at most the gradient's squared norm plus the variance.",
     statement=replace(CORRECTED.statement, quantity="largest", relation="<="),
     erratum=Erratum(
         fault=Fault.INFORMAL,
-        printed=(
-            "The squared norm of the stochastic gradient itself is said to be below ‖∇f‖² + σ²."
-        ),
+        printed=("As written, this bounds every single draw."),
         correction="That is true of its conditional expectation, which is all that the proof uses.",
         corrected_by=CORRECTED.id,
     ),

@@ -1,4 +1,4 @@
-"""The three headline comparisons."""
+"""The three comparisons, as far as they can be made on a user's data and budget."""
 
 from sgdcheck.checking.claim import Exhibit
 from sgdcheck.checking.figure import Curves, Figure

@@ -12,6 +12,7 @@ CLAIM = Claim(
     says="At the optimal step, the mean iterate's expected excess falls like 1/√T.",
     statement=Statement("average-excess", "<=", "D*sqrt(G**2 + sigma**2)/sqrt(T)", assumes=LECTURE),
     regime=(),
+    parts={"with noise": ("sigma >= G",)},
     figure=Figure(
         "The bound is attained exactly, by the largest coordinate on a ball",
         (

@@ -2,9 +2,12 @@
 
 from sgdcheck.checking.claim import Claim, Statement
 from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.regimes import dominant
 from sgdcheck.problems.problem import Fact
 from sgdcheck.settings.projected_any_step import SETTING
 from sgdcheck.settings.shared.projection import LECTURE
+
+_START, _STEP = "D**2/(2*eta*T)", "eta*(G**2 + sigma**2)/2"
 
 CLAIM = Claim(
     id="projected-sgd-any-step",
@@ -14,11 +17,10 @@ CLAIM = Claim(
         "At any step, the mean excess is at most a term that falls like 1/T plus one that grows "
         "with the step."
     ),
-    statement=Statement(
-        "mean-excess", "<=", "D**2/(2*eta*T) + eta*(G**2 + sigma**2)/2", assumes=LECTURE
-    ),
+    statement=Statement("mean-excess", "<=", f"{_START} + {_STEP}", assumes=LECTURE),
     also=(Statement("jensen", "<=", "0", assumes=(Fact.CONVEX,)),),
     regime=(),
+    parts={"1/T term": (dominant(_START),), "step term": (dominant(_STEP),)},
     figure=Figure(
         "The bound is all but attained by |x| with Gaussian noise",
         (

@@ -12,7 +12,12 @@ CLAIM = replace(
     id="projected-sgd-printed",
     expected=Verdict.REFUTED,
     regime=None,
+    parts={},
     source="Kale, section 3, as printed",
+    quote=(
+        r"Therefore, we can write $\mathbb{E}[f(\bar{x}_T) - f(x^*)] = \frac{\|x_0 - "
+        r"x^*\|\sqrt{L^2 + \sigma^2}}{\sqrt{T}}$"
+    ),
     says="At the optimal step, the mean iterate's expected excess equals the bound.",
     statement=replace(CORRECTED.statement, relation="=="),
     erratum=Erratum(

@@ -13,6 +13,11 @@ CLAIM = replace(
     expected=Verdict.REFUTED,
     regime=None,
     source="Kale, section 3, as printed",
+    quote=(
+        r"Hence, we have $\nabla f(x_t)^T(x_t - x^*) \leq \frac{1}{2\eta} (\|x_t - x^*\|^2 - "
+        r"\frac{1}{2\eta} \mathbb{E}[\|x_{t+1} - x^*\|^2 \mid x_t]) + \frac{\eta}{2} L^2 + "
+        r"\frac{\eta}{2} \sigma^2$"
+    ),
     says="The same inequality holds with the next distance divided by 2η once more.",
     statement=replace(
         CORRECTED.statement, bound="(D**2 - after/(2*eta))/(2*eta) + eta*(G**2 + sigma**2)/2"

@@ -1,49 +1,91 @@
-"""The first headline comparison."""
+"""The first comparison: constant against piecewise-constant steps."""
+
+from collections.abc import Sequence
+
+import numpy as np
 
 from sgdcheck.checking.claim import Exhibit
+from sgdcheck.checking.conclusions import listed, medians, span
 from sgdcheck.checking.figure import Curves, Figure, Table
-from sgdcheck.settings.schedules import SETTING
+from sgdcheck.checking.solve import Measured
+from sgdcheck.settings.constant_vs_piecewise import (
+    BEST_CONSTANT,
+    BEST_PIECEWISE,
+    BUDGETS,
+    COROLLARY,
+    LARGEST_K,
+    PROPOSITION,
+    SETTING,
+)
 
-_PROBLEMS = {"All constants 1": "unit constants", "Diabetes": "diabetes"}
+_PROBLEMS = {"Gaussian": "Gaussian (synthetic)", "diabetes": "Diabetes", "wine": "Wine"}
+_QUOTED_K = 10
+
+
+def conclusion(measured: Sequence[Measured]) -> str:
+    constant, staged, best, tuned, budget = (
+        medians(measured, name)
+        for name in (COROLLARY, PROPOSITION, BEST_CONSTANT, BEST_PIECEWISE, BUDGETS[COROLLARY])
+    )
+    k = _QUOTED_K - 1
+    wins_from = [np.flatnonzero(losing).max(initial=-1) + 2 for losing in staged >= best]
+    return (
+        f"At K = {_QUOTED_K}, Proposition 1.1's schedule is "
+        f"{listed(constant[:, k] / staged[:, k])} times faster than Corollary 1.1's constant step "
+        "on the Gaussian, diabetes and wine problems; that step is too short, while its budget is "
+        f"only {span(budget[:, k] / constant[:, k])} times what it needs. The schedule beats the "
+        "best "
+        f"constant step from K = {listed(wins_from)} on, and at K = {LARGEST_K} is "
+        f"{span(best[:, -1] / staged[:, -1])} times faster, or {span(best[:, -1] / tuned[:, -1])} "
+        "times if it is tuned too."
+    )
+
 
 EXHIBIT = Exhibit(
     id="constant-against-piecewise",
     setting=SETTING,
     says=(
-        "Exact expected errors under the two prescribed schedules and the best constant step, for "
-        "the target ε₀/1024, and the updates that each needs as the target falls."
+        "Updates until the exact expected squared distance to the minimiser is ε₀/2ᴷ, for least "
+        "squares from w₀ = 0 on 200 × 10 Gaussian rows with unit noise, the diabetes data "
+        "(442 × 10) and the wine data (178 × 12). Dashed lines are the budgets that the paper "
+        "guarantees. The lower row divides by the best constant step's time: notice where the "
+        "Proposition's schedule falls below 1."
     ),
+    conclusion=conclusion,
     figure=Figure(
-        "Piecewise steps arrive sooner than the prescribed constant step",
+        "Constant against piecewise-constant steps",
         (
             *(
                 Curves(
                     title,
-                    f"{name}, K = 10",
-                    x="t",
-                    quantity="distance",
-                    per="eps0",
-                    guides={"target": "eps"},
-                    y_label=r"error / $\epsilon_0$",
+                    name,
+                    quantity="hitting-time",
+                    log="y",
+                    x_label="halvings of the error $K$",
+                    y_label="hitting time",
                 )
-                for title, name in _PROBLEMS.items()
+                for name, title in _PROBLEMS.items()
             ),
             *(
                 Curves(
-                    title,
-                    f"{name}, *",
-                    quantity="race",
+                    "",
+                    name,
+                    quantity="hitting-time",
+                    series="[cp]*",
+                    per="best",
                     log="y",
                     x_label="halvings of the error $K$",
+                    y_label="hitting time / best constant's",
                 )
-                for title, name in _PROBLEMS.items()
+                for name in _PROBLEMS
             ),
         ),
         Table(
-            "Updates to reach the error eps0/2^K: prescribed, and measured exactly.",
-            "race",
+            "Updates until the expected squared distance is ε₀/2ᴷ, exactly, and the two budgets.",
+            "hitting-time",
             ("K",),
-            ("*, K = 1", "*, K = 3", "*, K = 10"),
+            at=(1, 3, 6, _QUOTED_K, 12, LARGEST_K),
         ),
+        columns=3,
     ),
 )

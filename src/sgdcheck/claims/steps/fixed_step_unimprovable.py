@@ -8,12 +8,19 @@ CLAIM = Claim(
     id="fixed-step-unimprovable",
     setting=SETTING,
     source="Ward, after Corollary 1.1",
-    says="No constant step arrives more than ten times sooner than the Corollary's budget.",
+    quote=(
+        "While this convergence rate cannot really be improved in the setting where the "
+        "stepsize is fixed …"
+    ),
+    says=(
+        "No constant step meets the target more than ten times sooner than the Corollary's "
+        "budget. The paper speaks of the worst case, and we try single problems."
+    ),
     statement=Statement("best", ">=", "T/10"),
     kind="remark",
     expected=Verdict.DEPENDS,
     figure=Figure(
-        "The budget is near the best on hard problems, and far above it on ordinary ones",
+        "On ordinary problems a longer step than the Corollary's is far faster",
         (
             Curves(
                 "As the target falls",
@@ -29,7 +36,7 @@ CLAIM = Claim(
                 x="L/mu",
                 y="sigma2/(mu**2*eps0)",
                 value="10*value/T",
-                ratio="best / criterion",
+                ratio="best / our criterion",
             ),
             Margins(),
         ),

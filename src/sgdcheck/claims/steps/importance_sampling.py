@@ -2,8 +2,12 @@
 
 from sgdcheck.checking.claim import Claim, Statement
 from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.regimes import HALVED, rate_and_floor
 from sgdcheck.settings.importance import SETTING
 from sgdcheck.settings.shared.errors import THEOREM_1
+
+_RATE = "(1 - 2*eta*mu*(1 - 2*eta*L_mean))**t*eps0"
+_FLOOR = "2*eta*sigma2/(mu*(1 - 2*eta*L_mean))"
 
 CLAIM = Claim(
     id="importance-sampling",
@@ -16,7 +20,7 @@ CLAIM = Claim(
     statement=Statement(
         "distance",
         "<=",
-        "(1 - 2*eta*mu*(1 - 2*eta*L_mean))**t*eps0 + 2*eta*sigma2/(mu*(1 - 2*eta*L_mean))",
+        f"{_RATE} + {_FLOOR}",
         when=("eta < 1/(2*L_mean)",),
         assumes=THEOREM_1,
     ),
@@ -24,7 +28,9 @@ CLAIM = Claim(
         Statement("smoothness", "<=", "2*L_mean", assumes=THEOREM_1),
         Statement("noise", "<=", "2*sigma2", assumes=THEOREM_1),
     ),
-    regime=("bound <= eps0/2",),
+    regime=HALVED,
+    parts=rate_and_floor(_RATE, _FLOOR),
+    credit="Ward gives no formula: this is Theorem 1 with the weights of Needell, Srebro and Ward.",
     figure=Figure(
         "Importance sampling allows a step set by the mean smoothness",
         (

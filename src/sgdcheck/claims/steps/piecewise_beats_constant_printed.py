@@ -13,13 +13,16 @@ CLAIM = replace(
     expected=Verdict.REFUTED,
     regime=None,
     source="Ward, after Proposition 1.1, as printed",
+    quote=(
+        "… while the constant step-size schedule requires a larger number of iterations $T' = "
+        r"2K(\frac{L}{\mu} + \frac{\sigma^2}{\mu^2 \epsilon_0} 2^K)$."
+    ),
     says="The piecewise budget T is below the constant step's T′ for every K.",
     statement=replace(CORRECTED.statement, when=()),
     erratum=Erratum(
         fault=Fault.MISSING_HYPOTHESIS,
         printed=(
-            "The constant step is said to need more updates, T′ > T. The two differ only in a "
-            "factor 2/K on the noise term, which is no gain for K = 1 or 2."
+            "T and T′ differ only in a factor 2/K on the noise term, which is no gain for K ≤ 2."
         ),
         correction=(
             "Add K ≥ 3 and σ > 0. T′ also reads the Corollary's logarithm in base 2, which "

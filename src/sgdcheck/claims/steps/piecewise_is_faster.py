@@ -10,9 +10,14 @@ CLAIM = Claim(
     id="piecewise-is-faster",
     setting=SETTING,
     source="Ward, after Proposition 1.1",
+    quote=(
+        "… when the region of confusion dominates the condition number, piecewise constant "
+        "decreasing step-size schedules can outperform constant step-size schedules."
+    ),
     says=(
-        "The piecewise schedule needs no more updates than Corollary 1.1 prescribes for the same "
-        "target. The paper expects this where noise dominates, and that is where it is met."
+        "The piecewise schedule needs no more updates than Corollary 1.1 prescribes for the "
+        "same target. That it can is borne out where noise dominates; we also try where it does"
+        " not."
     ),
     statement=Statement("stages", "<=", "T"),
     kind="remark",
@@ -28,7 +33,7 @@ CLAIM = Claim(
                 **_MAP,
             ),
             Image(
-                "Arrivals",
+                "Hitting times",
                 quantity="race",
                 series="piecewise",
                 value="value/best",

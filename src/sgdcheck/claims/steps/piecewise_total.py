@@ -9,6 +9,7 @@ CLAIM = Claim(
     id="piecewise-total",
     setting=SETTING,
     source="Ward, Proposition 1.1",
+    credit=("The constant that is subtracted is ours."),
     says="The stages add up to the printed total, less a constant.",
     statement=Statement("unrounded", "==", f"{PIECEWISE} - 4*sigma2/(mu**2*eps0)"),
     figure=Figure(

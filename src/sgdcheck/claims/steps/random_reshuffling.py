@@ -9,6 +9,7 @@ CLAIM = Claim(
     id="random-reshuffling",
     setting=SETTING,
     source="Ward, Algorithm 1",
+    credit=("The paper does not discuss reshuffling. The bound is that of Theorem 1."),
     says="Theorem 1 needs independent draws, so it says nothing about reshuffling.",
     statement=THEOREM.statement,
     expected=Verdict.NOT_APPLICABLE,

@@ -2,6 +2,7 @@
 
 from sgdcheck.checking.claim import Claim, Statement
 from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.regimes import HALVED, rate_and_floor
 from sgdcheck.settings.constant_step import SETTING
 from sgdcheck.settings.shared.errors import THEOREM_1
 
@@ -16,20 +17,21 @@ CLAIM = Claim(
     statement=Statement(
         "distance", "<=", f"{RATE}**t*eps0 + {FLOOR}", when=("eta < 1/L",), assumes=THEOREM_1
     ),
-    regime=("bound <= eps0/2",),
+    regime=HALVED,
+    parts=rate_and_floor(f"{RATE}**t*eps0", FLOOR),
     figure=Figure(
         "A shorter step falls more slowly, onto a lower floor",
         (
             Curves("Rare curvature, a hard problem", "rare curvature, η*"),
             Curves("Diabetes, a typical one", "diabetes, *"),
             Curves(
-                "The floor is reached to about one half",
-                "rare curvature, η*",
+                "How much of the floor is reached",
+                ("rare curvature, η*", "two hinges"),
                 x="eta*mu*t",
                 per=FLOOR,
                 bound=False,
-                only=("eta*mu*t > 1",),
-                guides={"the bound's floor": FLOOR, "half of it": f"{FLOOR}/2"},
+                only=("eta*mu*t > 1", f"{RATE}**t*eps0 < {FLOOR}/20"),
+                guides={"Theorem 1's floor": FLOOR},
                 y_label="error / floor",
             ),
             Curves(

@@ -12,15 +12,14 @@ CLAIM = replace(
     id="sgd-constant-step-printed",
     expected=Verdict.REFUTED,
     regime=None,
+    parts={},
     source="Ward, Theorem 1, as printed",
+    quote=("Consider constant step-size η ≤ 1/μ."),
     says="The same bound holds for every constant step up to 1/μ.",
     statement=replace(CORRECTED.statement, when=("eta <= 1/mu",)),
     erratum=Erratum(
         fault=Fault.FALSE,
-        printed=(
-            "Theorem 1 admits every step η ≤ 1/μ. Between 1/L and 1/μ the factor 1 − ηL is "
-            "negative, and so is the floor."
-        ),
+        printed=("Between 1/L and 1/μ the factor 1 − ηL is negative, and so is the floor."),
         correction=(
             "Ask for η < 1/L. Every later use of the theorem has η ≤ 1/(2L), so nothing else "
             "changes."

@@ -2,6 +2,7 @@
 
 from sgdcheck.checking.claim import Claim, Statement
 from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.regimes import NOISE_DOMINATES
 from sgdcheck.settings.piecewise import SETTING
 from sgdcheck.settings.shared.errors import THEOREM_1
 
@@ -12,6 +13,7 @@ CLAIM = Claim(
     says="Each stage of the piecewise constant schedule halves the expected error.",
     statement=Statement("distance", "<=", "eps0/2**K", assumes=THEOREM_1),
     regime=(),
+    parts={"with noise": NOISE_DOMINATES},
     figure=Figure(
         "Every stage ends below its target",
         (

@@ -2,6 +2,7 @@
 
 from sgdcheck.checking.claim import Claim, Statement
 from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.regimes import NOISE_DOMINATES
 from sgdcheck.settings.shared.errors import THEOREM_1
 from sgdcheck.settings.tuned_step import SETTING
 
@@ -12,6 +13,7 @@ CLAIM = Claim(
     says="The step tuned for a target ε reaches it within the stated number of updates.",
     statement=Statement("distance", "<=", "eps", when=("eps <= eps0",), assumes=THEOREM_1),
     regime=("eps <= eps0/2",),
+    parts={"with noise": (*NOISE_DOMINATES, "eps <= eps0/2")},
     figure=Figure(
         "The tuned step meets its target within the budget",
         (

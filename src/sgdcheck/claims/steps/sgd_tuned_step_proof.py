@@ -11,6 +11,11 @@ CLAIM = Claim(
     id="sgd-tuned-step-proof",
     setting=SETTING,
     source="Ward, from Theorem 1 to Corollary 1.1",
+    quote=(
+        "Optimizing the step-size η to balance the two error terms results in the following "
+        "sharp convergence rate."
+    ),
+    criterion=True,
     says="At the Corollary's step and budget, Theorem 1's bound is itself at most ε.",
     statement=Statement(
         "distance",
@@ -24,9 +29,9 @@ CLAIM = Claim(
     erratum=Erratum(
         fault=Fault.GAP,
         printed=(
-            "Corollary 1.1 is presented as a consequence of Theorem 1. At its step and budget the "
-            "theorem's two terms can come close to ε and ε/2, so the printed theorem gives only "
-            "1.5 ε."
+            "For ε ≤ ε₀/e, Corollary 1.1 follows from Theorem 1. For a larger ε the theorem's two "
+            "terms can come close to ε and ε/2 at the Corollary's step and budget, and so give "
+            "only 1.5 ε."
         ),
         correction=(
             "The Corollary is true for ε ≤ ε₀. Summing the geometric series only to t multiplies "
@@ -34,5 +39,7 @@ CLAIM = Claim(
         ),
         corrected_by="sgd-tuned-step",
     ),
-    figure=Figure("Theorem 1 as printed does not imply Corollary 1.1", (Counterexample(),)),
+    figure=Figure(
+        "For ε above ε₀/e, Theorem 1 as printed does not imply Corollary 1.1", (Counterexample(),)
+    ),
 )

@@ -8,6 +8,7 @@ CLAIM = Claim(
     id="adagrad-affine-variance",
     setting=SETTING,
     source="Ward, footnote 3",
+    quote=("These assumptions can be weakened to a single affine-variance assumption …"),
     says=(
         "On least squares, outside Assumption 2.2, the least squared gradient is below log T/√T "
         "of its first value."

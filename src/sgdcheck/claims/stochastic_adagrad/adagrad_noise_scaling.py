@@ -1,9 +1,14 @@
 """The remark that AdaGrad's constant grows like sigma^2, and the tuned step's like sigma."""
 
+from collections.abc import Sequence
+
 from sgdcheck.checking.claim import Claim, Statement
+from sgdcheck.checking.conclusions import medians_of, span
 from sgdcheck.checking.figure import Curves, Figure
+from sgdcheck.checking.solve import Measured
 from sgdcheck.claims.stochastic_adagrad.adagrad_stochastic import CLAIM as THEOREM_3
 from sgdcheck.claims.stochastic_adagrad.ghadimi_lan import CLAIM as GHADIMI_LAN
+from sgdcheck.core.formulas import formula
 from sgdcheck.settings.noisy_race import SETTING
 
 _BOUNDS = {
@@ -11,27 +16,52 @@ _BOUNDS = {
     "Ghadimi and Lan's bound": GHADIMI_LAN.statement.bound,
 }
 
+
+def _grows_like(power: int, name: str, bound: str) -> Statement:
+    doubled = formula(bound).substituted("sigma", "2*sigma")
+    left = f"abs(log2(({doubled})/({bound})) - {power})"
+    names = ((f"{name}_2", doubled), (f"{name}_1", bound))
+    return Statement("noise", "<=", "1/4", left=left, where=names)
+
+
+def conclusion(measured: Sequence[Measured]) -> str:
+    adagrad, tuned = (medians_of(measured, name) for name in ("adagrad-growth", "tuned-growth"))
+    return (
+        f"From σ = 1 to 10, the measured exponent is {span(adagrad)} for AdaGrad-Norm and "
+        f"{span(tuned)} for Ghadimi and Lan's step."
+    )
+
+
 CLAIM = Claim(
     id="adagrad-noise-scaling",
     setting=SETTING,
     source="Ward, after Theorem 3",
-    says=(
-        "From σ = 1 to 10, AdaGrad's error grows at most like σ² and the tuned step's like σ, to "
-        "within 1/4 in the exponent."
+    quote=(
+        "The constant in the O(1/√T) rate of AdaGrad scales according to σ² (up to a logarithmic "
+        "factors in σ) while the results with well-tuned step-size scales linearly with σ."
     ),
-    statement=Statement("adagrad-growth", "<=", "2 + 1/4", failure="1/2"),
-    also=(Statement("tuned-growth", "<=", "1 + 1/4", failure="1/2"),),
+    says=(
+        "Doubling a large σ shows the power 2 in Theorem 3's bound A and 1 in Ghadimi and Lan's G, "
+        "each within 1/4. The runs need not follow the bounds: both measured exponents are nearer "
+        "to 1 than to 2."
+    ),
+    statement=Statement("adagrad-growth", "<=", "3/2", failure="1/2"),
+    also=(
+        Statement("tuned-growth", "<=", "3/2", failure="1/2"),
+        _grows_like(2, "A", THEOREM_3.statement.bound),
+        _grows_like(1, "G", GHADIMI_LAN.statement.bound),
+    ),
     kind="remark",
+    credit="A₁ and A₂ are Theorem 3's bound at σ ≥ 100 and at 2σ; G₁ and G₂ are Ghadimi-Lan's.",
+    conclusion=conclusion,
     figure=Figure(
-        "The measured errors grow with σ no faster than the bounds do",
+        "Theorem 3's bound grows like σ², but AdaGrad's runs grow like σ",
         tuple(
             Curves(
                 name.capitalize(),
                 name,
                 x="sigma",
-                quantity="mean-gradient",
-                series="[AG]*",
-                only=("T == last",),
+                quantity="least-gradient",
                 guides=_BOUNDS,
                 rates=True,
             )

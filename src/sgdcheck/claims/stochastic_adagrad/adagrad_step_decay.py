@@ -8,6 +8,10 @@ CLAIM = Claim(
     id="adagrad-step-decay",
     setting=SETTING,
     source="Ward, before Theorem 3",
+    quote=(
+        "… the step-size decreases to zero in the stochastic setting, roughly at the rate of "
+        r"$\frac{1}{b_t} \approx \frac{1}{\sigma\sqrt{t}}$."
+    ),
     says="After 100,000 updates, b_T is within a factor 1.25 of σ√T.",
     statement=Statement("factor", "<=", "5/4", failure="1/2"),
     kind="remark",

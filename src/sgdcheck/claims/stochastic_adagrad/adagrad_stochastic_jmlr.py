@@ -5,9 +5,10 @@ from dataclasses import replace
 from sgdcheck.checking.claim import Claim
 from sgdcheck.checking.figure import Curves, Figure, Margins
 from sgdcheck.claims.stochastic_adagrad.adagrad_stochastic import CLAIM as THEOREM_3
-from sgdcheck.claims.stochastic_adagrad.adagrad_stochastic import HALF, Q
+from sgdcheck.claims.stochastic_adagrad.adagrad_stochastic import HALF, Q, bound, terms
 from sgdcheck.settings.stochastic_adagrad import SETTING
 
+_NOISE = "4*(gamma + sigma)/sqrt(T)"
 _SECOND = f"(8*{Q}/delta + 2*b0)*4*{Q}/(T*delta) + 8*{Q}*sigma/(delta**(3/2)*sqrt(T))"
 
 CLAIM = Claim(
@@ -15,11 +16,10 @@ CLAIM = Claim(
     setting=SETTING,
     source="Ward, Wu and Bottou (2020), Theorem 2.1",
     says="The least squared gradient is below each of the journal version's two bounds.",
-    statement=replace(
-        THEOREM_3.statement, bound=f"(2*b0/T + 4*(gamma + sigma)/sqrt(T))*{Q}/delta**(3/2)"
-    ),
+    statement=replace(THEOREM_3.statement, bound=bound(_NOISE)),
     also=(replace(THEOREM_3.statement, bound=_SECOND),),
-    regime=(),
+    regime=THEOREM_3.regime,
+    parts=terms(_NOISE),
     figure=Figure(
         "The journal's two bounds are as far from the runs as Theorem 3",
         (

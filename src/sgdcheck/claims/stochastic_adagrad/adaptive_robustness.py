@@ -8,6 +8,10 @@ CLAIM = Claim(
     id="adaptive-robustness",
     setting=SETTING,
     source="Ward, section 1.3",
+    quote=(
+        "… Adagrad [7,21], RMSprop, and Adam [18], which are significantly more robust to the "
+        "step-size schedule."
+    ),
     says="An adaptive method works over a range of steps at least ten times as wide as SGD's.",
     statement=Statement("gain", ">=", "10", failure="1/2"),
     kind="remark",
@@ -20,7 +24,7 @@ CLAIM = Claim(
                     name.capitalize(),
                     f"{name}, *",
                     quantity="left",
-                    guides={"works": "goal"},
+                    guides={"our threshold": "goal"},
                     y_limits=(1e-4, 1e2),
                 )
                 for name in ("diabetes", "Gaussian consistent")

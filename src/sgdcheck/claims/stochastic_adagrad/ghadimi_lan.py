@@ -2,8 +2,11 @@
 
 from sgdcheck.checking.claim import Claim, Statement
 from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.regimes import WITH_NOISE, start_and_noise
 from sgdcheck.settings.ghadimi_lan import SETTING
 from sgdcheck.settings.shared.noisy_suite import BOUNDED_NOISE
+
+_START, _NOISE = "2*L*Delta/(T*delta)", "(L + 2*Delta)*sigma/(delta*sqrt(T))"
 
 CLAIM = Claim(
     id="ghadimi-lan",
@@ -13,11 +16,13 @@ CLAIM = Claim(
     statement=Statement(
         "least-gradient",
         "<=",
-        "2*L*Delta/(T*delta) + (L + 2*Delta)*sigma/(delta*sqrt(T))",
+        f"{_START} + {_NOISE}",
         assumes=BOUNDED_NOISE,
         failure="delta",
     ),
-    regime=(),
+    regime=WITH_NOISE,
+    parts=start_and_noise(_START, _NOISE),
+    credit="The bound is Ghadimi and Lan's Corollary 2.2, as Ward restates it.",
     figure=Figure(
         "The minimum rewards luck in low dimension; the time average shows the rate",
         (

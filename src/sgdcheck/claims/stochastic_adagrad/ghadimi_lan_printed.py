@@ -12,7 +12,13 @@ CLAIM = replace(
     id="ghadimi-lan-printed",
     expected=Verdict.REFUTED,
     regime=None,
+    parts={},
     source="Ward, after Theorem 3, as printed",
+    quote=(
+        r"… then with probability $1 - \delta$, $\min_{\ell \in [T-1]} \|\nabla F(w^{(t)})\|^2 "
+        r"\le$ …"
+    ),
+    credit=("That [T − 1] means 1, …, T − 1 is our reading."),
     says="The same bound holds with the start left out of the minimum.",
     statement=replace(CORRECTED.statement, quantity="later-gradient"),
     erratum=Erratum(

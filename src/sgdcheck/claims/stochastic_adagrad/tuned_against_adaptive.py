@@ -1,40 +1,93 @@
-"""The third headline comparison."""
+"""The third comparison: SGD and AdaGrad-Norm against Ghadimi and Lan's step."""
+
+from collections.abc import Sequence
+
+import numpy as np
 
 from sgdcheck.checking.claim import Exhibit
+from sgdcheck.checking.conclusions import medians, series, span
 from sgdcheck.checking.figure import Curves, Figure, Table
-from sgdcheck.settings.noisy_race import SETTING
+from sgdcheck.checking.solve import Measured
+from sgdcheck.settings.sgd_vs_ghadimi_lan import (
+    ADAGRAD,
+    BEST_ADAGRAD,
+    BEST_SGD,
+    MISTUNED_AT,
+    PRINTED,
+    REPLICATES,
+    RUNAWAY,
+    SETTING,
+    WITH_DELTA,
+    WRONG_L,
+    WRONG_SIGMA,
+)
 
-_ACROSS = (("T", "sigma == 1", "σ = 1"), ("sigma", "T == last", "the longest run"))
+_PROBLEMS = {"log wells": "Log wells (synthetic)", "diabetes": "Diabetes", "wine": "Wine"}
+
+
+def conclusion(measured: Sequence[Measured]) -> str:
+    T = series(measured, PRINTED)[0].symbols["T"][-1]
+    factors = series(measured, WRONG_L)[0].symbols["factor"]
+    adagrad, with_delta, best, tuned = (
+        medians(measured, name)[:, -1] / medians(measured, PRINTED)[:, -1]
+        for name in (ADAGRAD, WITH_DELTA, BEST_SGD, BEST_ADAGRAD)
+    )
+
+    slack = np.array([seen.symbols["slack"] for seen in series(measured, WRONG_L)])
+
+    def cost(name: str, factor: float) -> str:
+        least = medians(measured, name)
+        return span(least[:, np.isclose(factors, factor)] / least[:, np.isclose(factors, 1)])
+
+    return (
+        f"At T = {T:,}, untuned AdaGrad-Norm's least squared gradient is {span(adagrad)} times "
+        "that of Ghadimi and Lan's printed step on three problems; the step that knows Δ gives "
+        f"{span(with_delta)} times, a tuned step {span(best)} times, and tuned AdaGrad-Norm "
+        f"{span(tuned)} times. At T = {MISTUNED_AT:,}, the "
+        f"printed step's result is multiplied by {cost(WRONG_SIGMA, 0.1)} if it takes a tenth of "
+        f"σ and by {cost(WRONG_SIGMA, 10)} if it takes ten times σ, whereas a wrong L changes "
+        f"nothing until it is {span(slack)} times too large."
+    )
+
 
 EXHIBIT = Exhibit(
     id="tuned-against-adaptive",
     setting=SETTING,
     says=(
-        "Squared gradients on nonconvex log wells in 50 dimensions, for the median run. The long "
-        "step is 1/L and the short one 1/30 of the tuned step; AdaGrad has η = b₀ = 1 throughout."
+        "The least squared gradient norm over all t < T, for the median of "
+        f"{REPLICATES} runs, with a band from 10% to 90%. The problems are nonconvex: the log "
+        "wells Σ log(1 + w_j²) in 50 dimensions with Gaussian noise σ = 1, and regression with the "
+        "loss log(1 + r²)/2 on the diabetes and wine data, one row an update. The middle row "
+        "divides by the printed step's median: notice that untuned AdaGrad-Norm stays near it. In "
+        f"the lower row each method is given a wrong constant, at T = {MISTUNED_AT:,}; a cross "
+        f"marks one whose median run ends above {RUNAWAY} times its starting loss."
     ),
+    conclusion=conclusion,
     figure=Figure(
-        "Untuned AdaGrad catches up with the tuned step; too long a step stalls",
-        tuple(
-            Curves(
-                f"{title}, at {words}",
-                "log wells",
-                x=x,
-                quantity=quantity,
-                only=(fixed,),
-                rates=x == "T",
-            )
-            for title, quantity in (
-                ("Time average", "mean-gradient"),
-                ("Minimum", "least-gradient"),
-            )
-            for x, fixed, words in _ACROSS
+        "SGD and AdaGrad-Norm against Ghadimi and Lan's step",
+        (
+            *(Curves(title, name, quantity="least-gradient") for name, title in _PROBLEMS.items()),
+            *(
+                Curves(
+                    "",
+                    name,
+                    quantity="least-gradient",
+                    per="printed",
+                    y_label="the same / Ghadimi-Lan's",
+                )
+                for name in _PROBLEMS
+            ),
+            *(
+                Curves("", name, x="factor", quantity="mistuned", x_label="factor on the constant")
+                for name in _PROBLEMS
+            ),
         ),
         Table(
-            "The median run's time-averaged squared gradient on log wells.",
-            "mean-gradient",
-            ("sigma", "T"),
-            "log wells",
+            "The median run's least squared gradient norm.",
+            "least-gradient",
+            ("T",),
+            at=(10, 100, 1000, 10_000, 100_000),
         ),
+        columns=3,
     ),
 )

@@ -40,4 +40,5 @@ def _on_data(entry: Exhibit) -> Exhibit:
         return entry
     regime = ("delta == 0.5",) if entry.statement.failure == "delta" else ()
     panel = Curves("", only=regime, log="y" if entry.setting.horizon == "K" else "xy")
-    return replace(entry, figure=Figure(f"{entry.source}, on your data", (panel,)))
+    figure = Figure(f"{entry.source}, on your data", (panel,))
+    return replace(entry, figure=figure, conclusion=None)

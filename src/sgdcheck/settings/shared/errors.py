@@ -14,8 +14,9 @@ from sgdcheck.evidence.moments import Moments, Quadratics, has_exact_moments, qu
 from sgdcheck.evidence.observation import ITERATE_FLOOR, LONGEST_EXACT_HORIZON, Observation, skipped
 from sgdcheck.methods.method import Method
 from sgdcheck.methods.prescriptions import tuned_step
-from sgdcheck.methods.samplers import Uniform, by_smoothness
+from sgdcheck.methods.samplers import Uniform, by_smoothness, enumeration
 from sgdcheck.methods.schedules import Piecewise, Schedule, constant
+from sgdcheck.methods.sgd import scheduled_step
 from sgdcheck.problems.linear import Linear
 from sgdcheck.problems.parabolas import Parabolas
 from sgdcheck.problems.problem import Fact, Problem
@@ -47,6 +48,8 @@ QUANTITIES = {
 _MOMENT_FLOOR = 1e-13
 # A step that changes at every update cannot be jumped over.
 LONGEST_WALK = 20_000
+_MOST_PATHS = 2**20
+_STEP_RESOLUTION = 0.01
 
 
 @dataclass(frozen=True)
@@ -91,16 +94,17 @@ def importance_constants(problem: Problem) -> tuple[float, float, float]:
 
 
 def fastest_constant(moments: Moments, problem: Problem, eps: float, limit: int) -> Piecewise:
-    """The constant step that arrives first, from a coarse grid and then a fine one."""
+    """The constant step that hits the target first, on ever finer grids, to within 1%."""
     steps: Array = np.geomspace(
         tuned_step(eps, *constants_of(problem)), 2 / problem.constants.L_F, 14
     )
-    for _ in range(2):
+    while True:
         times = [moments.hitting_time(constant(step), eps, limit) for step in steps]
         best = int(np.argmin(times))
-        winner = constant(steps[best])
-        steps = np.geomspace(steps[max(best - 1, 0)], steps[min(best + 1, len(steps) - 1)], 13)
-    return winner
+        if abs(np.log(steps[1] / steps[0])) < _STEP_RESOLUTION:
+            return constant(steps[best])
+        limit = int(min(limit, 2 * times[best]))
+        steps = np.geomspace(steps[max(best - 1, 0)], steps[min(best + 1, len(steps) - 1)], 7)
 
 
 def is_covered(problem: Problem) -> bool:
@@ -132,7 +136,8 @@ def error_plan(
 ) -> Plan:
     """`method` gives the rule and the sampler. A `system` stands for another rule than SGD."""
     problem, quantity = case.problem, context.quantity or "distance"
-    if system is None and cap is None and has_exact_moments(problem, method.sampler):
+    is_sgd = method.rule.update is scheduled_step  # the moments are those of no other rule
+    if system is None and is_sgd and has_exact_moments(problem, method.sampler):
         system = quadratics(problem, method.sampler)
     legs = [leg for given in legs if len((leg := _as_asked(case, context, given)).times)]
     scale = problem.eps0 * (1.0 if quantity.endswith("distance") else problem.constants.L_F)
@@ -162,6 +167,20 @@ def error_plan(
 
         return Plan(
             exact, replay=lambda _, at: _replay(system, legs[0].schedule, at["t"], quantity)
+        )
+
+    if case.get("enumerated"):
+        every, paths, updates = enumeration(method.sampler, problem.n, _MOST_PATHS)
+        runs = {
+            k: Run(problem, Method(method.rule, leg.schedule, every), leg.times, (quantity,), paths)
+            for k, leg in enumerate(legs)
+            if leg.times[-1] <= updates
+        }
+        return Plan(
+            lambda results: (
+                observation(legs[k], results[k][quantity].mean(axis=1), ITERATE_FLOOR) for k in runs
+            ),
+            runs,
         )
 
     def sampled(results: Results) -> Iterator[Observation]:

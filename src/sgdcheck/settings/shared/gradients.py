@@ -25,6 +25,7 @@ SMOOTH = (Fact.SMOOTH, Fact.BOUNDED_BELOW)
 SYMBOLS = {
     "L": "the smoothness constant of F",
     "Delta": "F at the start, less its infimum",
+    "first": "the squared gradient norm at the start",
     "T": "the number of updates",
 }
 NOISE_SYMBOLS = {
@@ -57,7 +58,7 @@ BUMP = {"L": Range(0.1, 10), "slope": Range(1e-3, 10), "last": Range(1, 300, int
 
 
 def problem_symbols(problem: Problem) -> dict[str, Real]:
-    return {"L": problem.constants.L_F, "Delta": problem.Delta}
+    return {"L": problem.constants.L_F, "Delta": problem.Delta, "first": problem.start_gradient}
 
 
 def noise_symbols(problem: Problem, context: Context) -> dict[str, Real]:
@@ -88,7 +89,7 @@ def gradient_plan(
     problem, noise = case.problem, case.problem.noise
     schedule, symbols = scheduled(case, context, method.schedule, symbols)
     method = replace(method, schedule=schedule)
-    quantities = context.with_own(quantities)
+    quantities, deltas = context.with_own(quantities), () if context.in_expectation else deltas
     is_exact = isinstance(method.sampler, FullBatch) or (noise is None and problem.objective.n == 1)
     is_enumerated = noise is not None and noise.outcomes is not None
     replicates = (
@@ -112,12 +113,10 @@ def gradient_plan(
             if (values := read(results["run"], quantity, times)) is None:
                 continue
             is_least = quantity == "least-gradient"
-            ranked = np.sort(values, axis=1) if is_exact or is_enumerated else None
-            for delta in deltas or (0.0,):
-                rank = replicates - 1 - int(delta * replicates)
+            for delta in deltas or (None,):
                 yield Observation(
                     quantity,
-                    values if ranked is None else ranked[:, rank],
+                    _over_paths(values, delta) if is_exact or is_enumerated else values,
                     {**symbols, "T": times, **({"delta": delta} if deltas else {})},
                     case.get("series", ""),
                     updates=times,
@@ -127,6 +126,13 @@ def gradient_plan(
                 )
 
     return Plan(observe, {"run": run}, _replayer(problem, method))
+
+
+def _over_paths(values: Array, delta: float | None) -> Array:
+    """The mean over equally likely paths, or their 1 - delta quantile."""
+    if delta is None:
+        return np.asarray(values.mean(axis=1))
+    return np.sort(values, axis=1)[:, -1 - int(delta * values.shape[1])]
 
 
 def _tallied(records: Records, quantity: str, times: Array) -> Array | None:
@@ -158,7 +164,7 @@ def _replayer(
             start=problem.start[0],
             b0=at.get("b0"),
             kicks=batch_kicks(problem, method.sampler.batch),
-            delta=at.get("delta", 0.0),
+            delta=at.get("delta"),
             quantity=quantity,
         )
 

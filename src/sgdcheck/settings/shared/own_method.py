@@ -92,7 +92,7 @@ def own_setting(
         return _plan(case, method, quantity, values)
 
     return Setting(
-        method="your method",
+        method="your method, on least squares" + " and on your problems" * bool(problems),
         symbols={name: f"your parameter, from {span}" for name, span in ranges.items()} | symbols,
         quantities=errors.QUANTITIES,
         cases=cases,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -117,12 +118,8 @@ def projected_plan(
     problem = case.problem
     symbols = problem_symbols(problem, context) | {"eta": eta}
     if case.role == Role.WORST_CASE:
-        values = np.array([worst_case.projected_descent(1.0, eta, T) for T in times.tolist()])
-        return known(
-            Observation(
-                "average-excess", values, symbols | {"T": times}, updates=times, worst_case=True
-            )
-        )
+        solve = partial(worst_case.projected_descent, 1.0, eta)
+        return known(worst_case.observed("average-excess", solve, "T", times, symbols))
     schedule, symbols = scheduled(case, context, constant(eta), symbols)
     quantities = context.with_own(quantities)
     sampler: Sampler = Uniform(context.batch)

@@ -8,7 +8,7 @@ import numpy as np
 from sgdcheck.checking.setting import Case, Context, Role
 from sgdcheck.datasets import bundled
 from sgdcheck.problems.landscapes import log_wells, ripples
-from sgdcheck.problems.losses import CAUCHY, LOGISTIC
+from sgdcheck.problems.losses import CAUCHY, LOGISTIC, SQUARED, Loss
 from sgdcheck.problems.problem import Problem
 from sgdcheck.problems.regression import regression
 from sgdcheck.problems.systems import gaussian_system
@@ -37,6 +37,10 @@ def digits(ridge: float = RIDGE) -> Problem:
 
 def robust_diabetes() -> Problem:
     return regression("diabetes Cauchy", *bundled.diabetes(), CAUCHY)
+
+
+def wine(loss: Loss = SQUARED) -> Problem:
+    return regression("wine", *bundled.wine(), loss)
 
 
 def random_start(problem: Problem) -> Problem:

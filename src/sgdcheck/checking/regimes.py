@@ -1,0 +1,25 @@
+"""Where a tightness counts. `bound` stands for the bound's value."""
+
+# At its start a bound on the distance is an equation, and tight for nothing.
+HALVED = ("bound <= eps0/2",)
+# A bound on the least gradient says something only where it is below the first one.
+INFORMATIVE = ("bound < first",)
+WITH_NOISE = ("sigma > 0", *INFORMATIVE)
+NOISE_DOMINATES = ("sigma2/(mu**2*eps) >= L/mu",)
+
+
+def dominant(term: str) -> str:
+    """The condition under which a tightness is that of one term."""
+    return f"{term} >= 0.99*bound"
+
+
+def rate_and_floor(rate: str, floor: str) -> dict[str, tuple[str, ...]]:
+    return {"rate": (dominant(rate), *HALVED), "floor": (dominant(floor),)}
+
+
+def start_and_noise(start: str, noise: str) -> dict[str, tuple[str, ...]]:
+    """For a bound on the least gradient, whose terms fall like 1/T and 1/sqrt(T)."""
+    return {
+        "1/T term": (dominant(start), *INFORMATIVE),
+        "1/√T term": (dominant(noise), *WITH_NOISE),
+    }

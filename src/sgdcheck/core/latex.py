@@ -1,0 +1,99 @@
+"""A formula's LaTeX, in the order in which it was written and with every bracket that it needs."""
+
+import ast
+import re
+from enum import IntEnum
+
+_NAMES = {
+    "eps": r"\epsilon",
+    "eps0": r"\epsilon_0",
+    "sigma2": r"\sigma^2",
+    "smin": r"s_{\min}",
+    "fro": r"\|A\|_F",
+    "residual": r"\|r\|",
+    "L_mean": r"\bar{L}",
+    "grad": r"\|\nabla F\|",
+    "partial": r"\partial_j F",
+    "first": r"\|\nabla F(w_0)\|^2",
+    "stride": r"\|w_1-w_0\|",
+    "last": r"T_{\mathrm{end}}",
+    "tuned": r"T_{\mathrm{GD\ at}\ 1/L}",
+    "fixed": r"T_{\mathrm{GD}}",
+    "level": r"T_{b_0=\eta L}",
+    "steps": r"T_{\mathrm{AdaGrad}}",
+    "before": r"\|w_{t-1}-w^*\|^2",
+    "tangent": r"\nabla f(x_t)^\top(x_t-x^*)",
+    "var": r"\mathrm{Var}",
+    "after": r"\mathbb{E}\|x_{t+1}-x^*\|^2",
+}
+_GREEK = re.compile(
+    "alpha|beta|[Gg]amma|[Dd]elta|epsilon|zeta|eta|[Tt]heta|kappa|[Ll]ambda|mu|nu|[Xx]i|[Pp]i|rho"
+    "|[Ss]igma|tau|[Pp]hi|chi|[Pp]si|[Oo]mega"
+)
+_ENCLOSURES = {
+    "sqrt": (r"\sqrt{", "}"),
+    "abs": (r"\left|", r"\right|"),
+    "ceil": (r"\left\lceil ", r"\right\rceil"),
+    "floor": (r"\left\lfloor ", r"\right\rfloor"),
+    "log2": (r"\log_2\left(", r"\right)"),
+}
+
+
+class _Binding(IntEnum):
+    """How firmly a piece holds together. One that is too loose for its place gets brackets."""
+
+    SUM = 0
+    FACTOR = 1
+    ATOM = 2
+
+
+def latex(tree: ast.expr) -> str:
+    return _piece(tree)[0]
+
+
+def symbol_latex(name: str) -> str:
+    if name in _NAMES:
+        return _NAMES[name]
+    if not (parts := re.fullmatch(r"([^\W\d_]+)_?([^\W_]*)", name)):
+        return r"\mathrm{" + name.replace("_", r"\_") + "}"
+    head, index = parts.groups()
+    if len(head) > 1:
+        head = f"\\{head}" if _GREEK.fullmatch(head) else rf"\mathrm{{{head}}}"
+    return f"{head}_{{{index}}}" if index else head
+
+
+def _piece(node: ast.expr) -> tuple[str, _Binding]:
+    match node:
+        case ast.Name(name):
+            text = symbol_latex(name)
+            return text, _Binding.FACTOR if "^" in text else _Binding.ATOM
+        case ast.Constant(value):
+            digits, _, exponent = repr(value).partition("e")
+            if not exponent:
+                return digits, _Binding.ATOM
+            return rf"{digits} \cdot 10^{{{int(exponent)}}}", _Binding.FACTOR
+        case ast.UnaryOp(ast.UAdd(), operand):
+            return _piece(operand)
+        case ast.UnaryOp(_, operand):
+            return f"-{_held(operand, _Binding.FACTOR)}", _Binding.SUM
+        case ast.Call(ast.Name(name), arguments):
+            opening, closing = _ENCLOSURES.get(name, (rf"\{name}\left(", r"\right)"))
+            return opening + ", ".join(map(latex, arguments)) + closing, _Binding.FACTOR
+        case ast.BinOp(left, ast.Add() | ast.Sub() as op, right):
+            sign = "+" if isinstance(op, ast.Add) else "-"
+            return f"{latex(left)} {sign} {_held(right, _Binding.FACTOR)}", _Binding.SUM
+        case ast.BinOp(left, ast.Mult(), right):
+            first, second = _held(left, _Binding.FACTOR), _held(right, _Binding.FACTOR)
+            # Side by side, 2 and 3 would read as 23, and 2 and 1/2 as two and a half.
+            is_number = re.match(r"(\\frac\{)*\d", second)
+            return first + (r" \cdot " if is_number else " ") + second, _Binding.FACTOR
+        case ast.BinOp(left, ast.Div(), right):
+            return rf"\frac{{{latex(left)}}}{{{latex(right)}}}", _Binding.FACTOR
+        case ast.BinOp(left, ast.Pow(), right):
+            return f"{_held(left, _Binding.ATOM)}^{{{latex(right)}}}", _Binding.FACTOR
+    raise AssertionError("the grammar admits nothing else")
+
+
+def _held(node: ast.expr, needed: _Binding) -> str:
+    text, binding = _piece(node)
+    return text if binding >= needed else rf"\left({text}\right)"

@@ -1,0 +1,22 @@
+"""How many updates a method with exact gradients takes to a small gradient."""
+
+import numpy as np
+
+from sgdcheck.engine.run import Records
+from sgdcheck.problems.problem import Problem
+
+TARGET = 1e-6
+LIMIT = 40_000
+RECORDED = ("steps", "least-gradient", "excess")
+
+
+def hitting_time(records: Records, problem: Problem) -> float:
+    """A run that was flung far out, where a nonconvex function is flat again, does not count."""
+    is_small = records["least-gradient"][-1, 0] <= TARGET
+    is_lower = records["excess"][-1, 0] < problem.Delta
+    return float(records["steps"][-1, 0]) if is_small and is_lower else np.inf
+
+
+def journal_eta(problem: Problem) -> float:
+    """F(w0), the numerator that Ward, Wu and Bottou take."""
+    return problem.Delta + problem.constants.F_star
