@@ -221,6 +221,7 @@ def test_a_constant_that_grows_like_a_logarithm_is_not_called_constant():
     report = repr(outcome("projected-sgd", bound, quantity="excess", free="C"))
     assert "does not grow" not in report
     assert "Warning: it grows with T" in report
+    assert "and 8 with noise" in report
     assert "at the end of the range of last (1 to 64)" in report
 
 

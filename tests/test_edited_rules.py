@@ -28,6 +28,16 @@ def jitted_helper():
 settings.helper = jitted_helper
 
 
+@numba.njit("int64(float64)")
+def truncated(x):
+    return x * FACTOR
+
+
+@numba.extending.register_jitable
+def jitable_helper():
+    return FACTOR
+
+
 def inner_function(eta, draw, state):
     def factor():
         return FACTOR
@@ -42,6 +52,8 @@ RULES = {
     "helper's global": lambda eta, draw, state: eta * plain_helper(),
     "njit helper's global": lambda eta, draw, state: eta * jitted_helper(),
     "njit helper in a module": lambda eta, draw, state: eta * settings.helper(),
+    "njit helper with a signature": lambda eta, draw, state: eta * truncated(1.25),
+    "jitable helper": lambda eta, draw, state: eta * jitable_helper(),
     "inner function": inner_function,
 }
 
@@ -54,6 +66,24 @@ def test_an_edit_within_one_process(rule, monkeypatch):
         settings.FACTOR = TABLE[1] = factor
         after = sgdcheck.run(problem, method, [1], record=["iterate"])["iterate"].item()
         assert after == 1 - factor / 8
+
+
+def overloaded(body):
+    def stub(x):
+        raise NotImplementedError
+
+    numba.extending.overload(stub)(lambda x: body)
+    return stub
+
+
+@pytest.mark.parametrize("wrap", [numba.vectorize, overloaded])
+def test_a_helper_that_only_numba_can_read_is_defined_again(wrap):
+    def after(helper):
+        method = sgdcheck.method(lambda eta, draw, state: eta * helper(1.0), 0.125)
+        return sgdcheck.run(problem, method, [1], record=["iterate"])["iterate"].item()
+
+    problem = sgdcheck.problem([[1.0]], [0.0], start=[1.0])
+    assert [after(wrap(lambda x: x)), after(wrap(lambda x: 2 * x))] == [7 / 8, 6 / 8]
 
 
 SCRIPT = """

@@ -86,7 +86,7 @@ def test_the_ledge():
 
 
 def test_the_two_hinges():
-    seen = observed("sgd-constant-step", "two hinges", "distance")
+    seen = observed("sgd-constant-step", "two hinges, ηL = 0.5", "distance")
     errors = dict(zip(seen.symbols["t"].tolist(), seen.values, strict=True))
     assert (errors[6], errors[20]) == pytest.approx((1.05170, 1.20474), abs=1e-5)
     assert [seen.symbols[name] for name in ("L", "mu", "sigma2")] == [1, 0.5, 1]

@@ -19,7 +19,7 @@ from sgdcheck.checking.solve import TIGHTEST, Measured
 class Findings:
     cases: Sequence[Measured] = ()
     tried: Mapping[str, int] = field(default_factory=dict)  # how many cases, by family
-    reach: Mapping[str, float] = field(default_factory=dict)  # their most updates, by family
+    reach: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # as the search has it
     script: str | None = None  # reproduces the counterexample among `cases`
     audits: Sequence[Audit] = field(default_factory=tuple)
     free: FreeConstant | None = None

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from sgdcheck.checking.solve import Measured
-from sgdcheck.core.arrays import Array
+from sgdcheck.core.arrays import Array, lower_median
 from sgdcheck.core.numbers import number
 from sgdcheck.evidence.observation import Observation
 
@@ -16,9 +16,9 @@ def series(measured: Sequence[Measured], name: str) -> list[Observation]:
 
 
 def medians(measured: Sequence[Measured], name: str) -> Array:
-    """A row a case. Of an even number of runs it is the lower one, as in the figures."""
+    """A row a case."""
     runs = np.array([seen.values.reshape(len(seen), -1) for seen in series(measured, name)])
-    return np.asarray(np.quantile(runs, 0.5, axis=2, method="lower"))
+    return lower_median(runs)
 
 
 def medians_of(measured: Sequence[Measured], quantity: str) -> Array:

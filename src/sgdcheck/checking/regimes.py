@@ -20,6 +20,6 @@ def rate_and_floor(rate: str, floor: str) -> dict[str, tuple[str, ...]]:
 def start_and_noise(start: str, noise: str) -> dict[str, tuple[str, ...]]:
     """For a bound on the least gradient, whose terms fall like 1/T and 1/sqrt(T)."""
     return {
-        "1/T term": (dominant(start), *INFORMATIVE),
+        "1/T term without noise": (dominant(start), "sigma <= 0", *INFORMATIVE),
         "1/√T term": (dominant(noise), *WITH_NOISE),
     }

@@ -81,14 +81,16 @@ class Search:
         )
 
     @property
-    def reach(self) -> dict[str, float]:
-        """The most updates that any case of each family was followed for."""
-        longest: dict[str, float] = {}
+    def reach(self) -> dict[str, tuple[float, float]]:
+        """The most updates that each family was followed for: at all, and with added noise."""
+        longest: dict[str, tuple[float, float]] = {}
         for case, _ in self.tried.values():
             for seen in filter(len, case.observations):
                 assert case.origin
-                family = case.origin.family
-                longest[family] = max(longest.get(family, 0.0), float(np.max(seen.updates)))
+                updates, family = float(np.max(seen.updates)), case.origin.family
+                noisy = updates * bool(seen.symbols.get("sigma"))
+                at_all, with_noise = longest.get(family, (0.0, 0.0))
+                longest[family] = max(at_all, updates), max(with_noise, noisy)
         return longest
 
     def copy(self) -> "Search":

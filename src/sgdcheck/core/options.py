@@ -94,8 +94,8 @@ class Conjecture(Strict):
     sense: Literal["expectation", "probability"] | None = Field(
         None,
         description=(
-            "whether the bound holds in expectation, or with probability 1 - delta (default: the "
-            "latter only if the bound or a condition uses delta)"
+            "whether the bound holds in expectation, or with probability 1 - delta (default, "
+            "where the setting has delta: the latter only if the bound or a condition uses it)"
         ),
     )
 

@@ -12,6 +12,7 @@ from typing import Any
 
 import numba
 import numpy as np
+from numba.core.typing.templates import builtin_registry
 from numba.extending import is_jitted
 
 from sgdcheck.core.arrays import Part
@@ -64,8 +65,11 @@ def _pieces(thing: Any, names: tuple[str, ...], met: list[Any]) -> Iterator[byte
         met.append(thing)
         plain = getattr(thing, "py_func", thing)
         used = plain.__code__, plain.__defaults__, *dependencies(plain).values()
-        yield repr(getattr(thing, "targetoptions", None)).encode()
+        if is_jitted(thing):
+            yield repr((thing.targetoptions, thing.locals, _declared(thing))).encode()
         yield from _pieces(used, names_in(plain.__code__), met)
+    elif callable(thing) and is_users(thing) and not isinstance(thing, np.ufunc):
+        yield b"object %d" % id(thing)  # the snapshot holds on to it, so no other gets this id
     elif isinstance(thing, FunctionType):
         yield f"{thing.__module__}.{thing.__qualname__}".encode()
     else:
@@ -87,12 +91,17 @@ def _copied(thing: Any, names: tuple[str, ...], copies: dict[int, Any]) -> Any:
     copy = FunctionType(code, space, plain.__name__, plain.__defaults__, tuple(cells.values()))
     copies[id(thing)] = copy
     if is_jitted(thing):  # it may allocate, which the engine's loop would otherwise forbid it
-        copies[id(thing)] = numba.jit(**{"_nrt": True, **thing.targetoptions})(copy)
+        options = {"_nrt": True, "locals": thing.locals, **thing.targetoptions}
+        copies[id(thing)] = numba.jit(**options)(copy)
     for name, value in dependencies(plain).items():
         if name in cells:
             cells[name].cell_contents = _copied(value, names_in(code), copies)
         else:
             space[name] = _copied(value, names_in(code), copies)
+    if is_jitted(thing) and (signatures := _declared(thing)):
+        for signature in signatures:
+            copies[id(thing)].compile(signature)
+        copies[id(thing)].disable_compile()
     return copies[id(thing)]
 
 
@@ -103,7 +112,23 @@ def _attributes(owner: Any, names: tuple[str, ...]) -> dict[str, Any]:
 
 
 def _is_copied(thing: Any) -> bool:
-    return (isinstance(thing, FunctionType) or is_jitted(thing)) and is_users(thing)
+    is_function = isinstance(thing, FunctionType) or is_jitted(thing)
+    return is_function and is_users(thing) and not _is_overloaded(thing)
+
+
+def _declared(jitted: Any) -> list[Any]:
+    """The signatures that were given to `njit`, which convert arguments and results."""
+    return [] if jitted._can_compile else list(jitted.nopython_signatures)
+
+
+def _is_overloaded(function: Any) -> bool:
+    """Whether numba compiles other code of the user's in place of the function's body."""
+    return any(
+        is_users(template._overload_func)
+        for registered, kind in builtin_registry.globals
+        if registered is function
+        for template in kind.templates
+    )
 
 
 def _package(thing: Any) -> str:

@@ -31,8 +31,9 @@ def cases(context: Context) -> Iterator[Case]:
     yield from adopt(rare_curvature(10, sigma=0.1), Role.TIGHT, context)
     yield from suites.adopted(adopt, suites.strongly_convex(context), context)
     if context.batch == 1:
-        parameters = {"eta": 0.5, "times": log_times(WARM_UP, 6), "enumerated": True}
-        yield Case("two hinges", Role.TIGHT, two_hinges(), parameters)
+        for eta in (0.5, 0.45, 0.25):
+            parameters = {"eta": eta, "times": log_times(WARM_UP, 6), "enumerated": True}
+            yield Case(f"two hinges, ηL = {eta}", Role.TIGHT, two_hinges(), parameters)
     if context.is_paper:
         for sigma in (0, 1):
             problem, small = rare_curvature(10, sigma), {"eta": 0.5, "times": np.arange(1, 5)}

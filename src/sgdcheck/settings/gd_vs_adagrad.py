@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from sgdcheck.checking.setting import Case, Context, Plan, Quantity, Results, Role, Setting
+from sgdcheck.core.arrays import Array
 from sgdcheck.engine.run import Run
 from sgdcheck.evidence.observation import Observation
 from sgdcheck.methods.adagrad import adagrad_norm
@@ -66,7 +67,7 @@ def plan(case: Case, context: Context) -> Plan:
         swept = {BEST_GD: times[GD].min(), BEST_ADAGRAD: min(*times[ADAGRAD], *times[JOURNAL])}
         for name, candidates in rivals.items():
             times[name] = np.full(len(_RATIOS), _fastest(problem, candidates, swept[name]))
-        symbols = {"b0": _RATIOS * L, "eta": 1.0, "L": L}
+        symbols = {"b0": _RATIOS * L, "eta": 1.0, "L": L, "cliff": _cliff(problem, times[GD])}
         for name, values in times.items():
             yield Observation("hitting-time", values, symbols, name)
         yield Observation("hitting-time", times[GD][_RATIOS == 1], symbols | {"b0": L}, LEMMA)
@@ -86,6 +87,18 @@ def _fastest(problem: Problem, candidates: Iterable[Method], best: float) -> flo
         records = simulate(_run(problem, method, int(min(best, LIMIT))), seed=0)
         best = min(best, hitting_time(records, problem))
     return best
+
+
+def _cliff(problem: Problem, times: Array) -> float:
+    """The b0/(eta L) at which a fixed step begins to fail, by bisection between the grid's."""
+    last = np.flatnonzero(np.isinf(times))[-1]
+    fails, works = _RATIOS[last : last + 2]
+    while works > 1.005 * fails:
+        middle = np.sqrt(fails * works)
+        method = gradient_descent(1 / (middle * problem.constants.L_F))
+        is_met = np.isfinite(_fastest(problem, [method], np.inf))
+        fails, works = (fails, middle) if is_met else (middle, works)
+    return float(fails)
 
 
 SETTING = Setting(

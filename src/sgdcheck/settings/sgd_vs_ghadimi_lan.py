@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from sgdcheck.checking.setting import Case, Context, Plan, Results, Role, Setting
-from sgdcheck.core.arrays import Array
+from sgdcheck.core.arrays import Array, lower_median
 from sgdcheck.core.seeds import derive
 from sgdcheck.engine.run import Records, Run
 from sgdcheck.evidence.observation import Observation
@@ -26,6 +26,8 @@ MISTUNED_AT, REPLICATES = 1000, 24
 _HORIZONS = (10, 30, 100, 300, 1000, 3000, 10_000, 30_000, 100_000)
 _FACTORS = 10.0 ** np.arange(-3, 3.1, 0.5)
 _TUNING_REPLICATES = 8
+# A tuned method falls back on these wherever they do better than the grid's choice.
+_PRESCRIBED = {BEST_SGD: (PRINTED, WITH_DELTA), BEST_ADAGRAD: (ADAGRAD,)}
 _RECORDED = ("least-gradient", "excess")
 # A method has run away if its median run ends at this many times the starting loss.
 RUNAWAY = 2
@@ -68,12 +70,14 @@ def plan(case: Case, context: Context) -> Plan:
             BEST_ADAGRAD: [adagrad_norm(10.0 ** (k + 1.5), 1.0) for k in exponents],
         }
         for name, grid in grids.items():
-            least[name] = _tuned(problem, grid, horizons, derive(context.seed, case.name))
+            tuned = _tuned(problem, grid, horizons, derive(context.seed, case.name))
+            rivals = zip(tuned, *(least[other] for other in _PRESCRIBED[name]), strict=True)
+            least[name] = [min(each, key=lower_median) for each in rivals]
         for name, values in least.items():
             symbols = {"factor": _FACTORS, "T": MISTUNED_AT}
             symbols["slack"] = 1 / (L * ghadimi_lan_step(L, sigma, MISTUNED_AT))
             if name not in mistuned:
-                printed = np.quantile(least[PRINTED], 0.5, axis=1, method="lower")
+                printed = lower_median(np.array(least[PRINTED]))
                 symbols |= {"T": horizons, "printed": printed}
             quantity = "mistuned" if name in mistuned else "least-gradient"
             # A long step crosses a nonconvex function chaotically.

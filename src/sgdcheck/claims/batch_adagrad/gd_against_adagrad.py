@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from sgdcheck.checking.claim import Exhibit
 from sgdcheck.checking.conclusions import listed, medians, series
 from sgdcheck.checking.figure import Curves, Figure, Table
@@ -19,15 +17,15 @@ _PROBLEMS = {
 
 
 def conclusion(measured: Sequence[Measured]) -> str:
-    fixed, adagrad, lemma, best, tuned = (
-        medians(measured, name) for name in (GD, ADAGRAD, LEMMA, BEST_GD, BEST_ADAGRAD)
+    adagrad, lemma, best, tuned = (
+        medians(measured, name) for name in (ADAGRAD, LEMMA, BEST_GD, BEST_ADAGRAD)
     )
     symbols = series(measured, GD)[0].symbols
     ratios = symbols["b0"] / (symbols["eta"] * symbols["L"])
-    fails_from = [ratios[np.isinf(times)].max(initial=0) for times in fixed]
+    fails_from = [seen.symbols["cliff"] for seen in series(measured, GD)]
     slowest = adagrad[:, ratios <= 1].max(axis=1) / lemma[:, 0]
     return (
-        f"A fixed step fails from b₀/(ηL) = {listed(fails_from)} down on the log wells, diabetes "
+        f"A fixed step fails below b₀/(ηL) = {listed(fails_from)} on the log wells, diabetes "
         "and breast cancer, whereas AdaGrad-Norm with η = 1 needs at most "
         f"{listed(slowest)} times the updates of the step 1/L, from any b₀/(ηL) between 1 and "
         f"{ratios[0]:.0e}. Tuned, the fixed step needs {listed(best[:, 0], 3)} updates and "
@@ -44,7 +42,7 @@ EXHIBIT = Exhibit(
         "and logistic regression with ridge 0.01 on the breast cancer data. The first step is "
         "η/b₀, so it is 1/L at b₀/(ηL) = 1. A cross marks a run that had not met the target below "
         f"its starting loss after {LIMIT:,} updates. Notice the fixed step's cliff, and that "
-        "AdaGrad-Norm has none."
+        "AdaGrad-Norm has none. Tuned, it may take η up to 1000, and is then nearly a fixed step."
     ),
     conclusion=conclusion,
     figure=Figure(

@@ -20,8 +20,9 @@ CLAIM = Claim(
     erratum=Erratum(
         fault=Fault.INFORMAL,
         printed=(
-            "Where the network interpolates, its Hessian is JᵀJ/n, whose rank is at most the "
-            "number of rows n, and so below the number of weights p."
+            "To give a rate, the neighbourhood of the start must hold a point that fits the "
+            "data. There the Hessian is JᵀJ/n, whose rank is at most the number of rows n, and "
+            "so below the number of weights p."
         ),
         correction=(
             "What holds, and gives the linear rate, is a local Polyak-Łojasiewicz inequality."

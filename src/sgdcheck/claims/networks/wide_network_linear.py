@@ -11,7 +11,9 @@ CLAIM = Claim(
     setting=SETTING,
     source="Ward, after Proposition 1.1",
     quote=(
-        "… the extent to which overparameterized neural networks remain similar to linear systems …"
+        "While it is an active area of research to try and understand the extent to which "
+        "overparameterized neural networks remain similar to linear systems …, there is evidence "
+        "that points to a strong connection."
     ),
     says=(
         "From 1024 hidden units on, the kernel and the residuals stay within 10% of the "

@@ -81,7 +81,7 @@ EXHIBIT = Exhibit(
             ),
         ),
         Table(
-            "Updates until the expected squared distance is ε₀/2ᴷ, exactly, and the two budgets.",
+            "Updates until the expected squared distance is ε₀/2ᴷ, and the budgets, to six digits.",
             "hitting-time",
             ("K",),
             at=(1, 3, 6, _QUOTED_K, 12, LARGEST_K),

@@ -26,7 +26,7 @@ CLAIM = Claim(
             Curves("Diabetes, a typical one", "diabetes, *"),
             Curves(
                 "How much of the floor is reached",
-                ("rare curvature, η*", "two hinges"),
+                ("rare curvature, η*", "two hinges, ηL = 0.5"),
                 x="eta*mu*t",
                 per=FLOOR,
                 bound=False,

@@ -58,7 +58,8 @@ EXHIBIT = Exhibit(
         f"{REPLICATES} runs, with a band from 10% to 90%. The problems are nonconvex: the log "
         "wells Σ log(1 + w_j²) in 50 dimensions with Gaussian noise σ = 1, and regression with the "
         "loss log(1 + r²)/2 on the diabetes and wine data, one row an update. The middle row "
-        "divides by the printed step's median: notice that untuned AdaGrad-Norm stays near it. In "
+        "divides by the printed step's median: untuned AdaGrad-Norm comes near it in long runs, "
+        "and methods whose bands overlap should be read as level. In "
         f"the lower row each method is given a wrong constant, at T = {MISTUNED_AT:,}; a cross "
         f"marks one whose median run ends above {RUNAWAY} times its starting loss."
     ),

@@ -39,9 +39,10 @@ QUANTITIES = {
         r"\min_{t<T}\|\nabla F(w_t)\|^2", "the least squared gradient norm over t = 0..T-1"
     ),
     "mean-gradient": Quantity(
-        r"\frac{1}{T}\sum_{t<T}\|\nabla F(w_t)\|^2", "its mean over those times"
+        r"\frac{1}{T}\sum_{t<T}\|\nabla F(w_t)\|^2",
+        "the mean squared gradient norm over t = 0..T-1",
     ),
-    "gradient": Quantity(r"\|\nabla F(w_T)\|^2", "its last value"),
+    "gradient": Quantity(r"\|\nabla F(w_T)\|^2", "the last squared gradient norm"),
 }
 HUBER: Shape = (
     "Huber",
