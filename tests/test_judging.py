@@ -10,6 +10,7 @@ from scipy.stats import binom
 
 from sgdcheck.checking.claim import Statement
 from sgdcheck.checking.judge import judge
+from sgdcheck.checking.pool import Pool
 from sgdcheck.checking.regimes import dominant
 from sgdcheck.checking.setting import Role
 from sgdcheck.checking.solve import Measured
@@ -161,3 +162,10 @@ def test_a_term_is_tight_only_where_it_is_the_bound():
     judgement = judged("1e6*0.5**t + 1", case([0.25 + 1e6 * 0.5**t for t in range(1, 60)]))
     assert judgement.tightness > 0.6
     assert judgement.tightness_in((dominant("1"),)) == pytest.approx(0.25, abs=0.01)
+
+
+def test_a_solvers_error_kills_no_mutant():
+    cases = [case([1 + 1e-7], worst_case=True), case([1 + 1e-7]), case([1.001], worst_case=True)]
+    pooled = Pool("x", cases).points(Statement("x", "<=", "1"))
+    killers = [k for points, owners in pooled for k in owners[points.clearly_violated]]
+    assert sorted(killers) == [1, 2]

@@ -32,7 +32,7 @@ class Curves:
 class Margins:
     """Every case's closest approach to its bound, and its verdict."""
 
-    title: str = "Every case, at its worst point"
+    title: str = "Each case at its worst"
     grouped: bool = True  # whether cases of one problem share a row
 
 

@@ -21,23 +21,25 @@ class Pool:
         self, quantity: str, cases: Sequence[Measured], earlier: "Pool | None" = None
     ) -> None:
         self.cases = cases
-        # By the facts that their cases share: the points, and the case that each belongs to.
-        self.groups: dict[frozenset[Fact], tuple[Observation, Array]] = {}
+        # By their cases' facts, and by whether a solver's wider tolerance applies: the points,
+        # and the case that each belongs to.
+        self.groups: dict[tuple[frozenset[Fact], bool], tuple[Observation, Array]] = {}
         members = defaultdict(list)
-        for facts, group in earlier.groups.items() if earlier else ():
-            members[facts].append(group)
+        for kind, group in earlier.groups.items() if earlier else ():
+            members[kind].append(group)
         for k in range(len(earlier.cases) if earlier else 0, len(cases)):
             for part in cases[k].observations:
                 if part.quantity == quantity and len(part) and part.evidence != Evidence.SAMPLED:
-                    members[cases[k].facts | part.facts].append((part, np.full(len(part), k)))
-        for facts, parts in members.items():
+                    kind = cases[k].facts | part.facts, part.worst_case
+                    members[kind].append((part, np.full(len(part), k)))
+        for kind, parts in members.items():
             observations, owners = zip(*parts, strict=True)
-            self.groups[facts] = _concatenated(observations), np.concatenate(owners)
+            self.groups[kind] = _concatenated(observations), np.concatenate(owners)
 
     def points(self, statement: Statement) -> list[tuple[Points, Array]]:
         return [
             (Points(statement, Measured("pool", Role.FOUND, facts), observation), owners)
-            for facts, (observation, owners) in self.groups.items()
+            for (facts, _), (observation, owners) in self.groups.items()
         ]
 
     def best_by_case(self, statement: Statement, score: Callable[[Points], Array]) -> Array:
@@ -59,5 +61,6 @@ def _concatenated(parts: Sequence[Observation]) -> Observation:
         start=joined(lambda part: part.start),
         floor=joined(lambda part: part.floor),
         overestimate=joined(lambda part: part.overestimate),
+        worst_case=parts[0].worst_case,
         facts=frozenset(),
     )

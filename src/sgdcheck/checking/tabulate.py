@@ -235,7 +235,7 @@ def _margins(panel: Margins, sheet: Sheet) -> Axes:
     if claim.is_our_criterion:
         title = "Every case against our criterion"
         return Axes(title, "margins", "measured / our criterion", "", "x", is_ours=True)
-    title = panel.title + f", from update {WARM_UP} on" * (claim.regime is not None)
+    title = panel.title + f" from update {WARM_UP} on" * (claim.regime is not None)
     return Axes(title, "margins", "measured / bound", "", "x")
 
 
