@@ -47,7 +47,9 @@ def cases(context: Context) -> Iterator[Case]:
     yield Case("long slope, no noise", Role.TIGHT, quiet, {"eta": 1.0, "b0": 6e5, "last": _LONG})
     if context.is_paper:
         # Twice as long, so that the journal's larger bound also falls below the start.
-        yield Case("no square root", Role.CONTROL, slow, long | {"last": 2 * _LONG})
+        # About one run in 250 arrives by luck, and with 48 the test can spare six of them.
+        control = long | {"last": 2 * _LONG, "replicates": 48}
+        yield Case("no square root", Role.CONTROL, slow, control)
 
 
 def plan(case: Case, context: Context) -> Plan:
