@@ -37,6 +37,11 @@ class Point:
         return float(self.points.bound[self.index])
 
     @property
+    def floor(self) -> float:
+        observation = self.points.observation
+        return float(observation.column(observation.floor)[self.index])
+
+    @property
     def margin(self) -> float:
         return float(self.points.margins[self.index])
 
@@ -232,6 +237,4 @@ def _size(case: CaseJudgement) -> tuple[float, ...]:
 def _margin(case: CaseJudgement) -> float:
     """NaN where the left side is lost in rounding, and so says nothing about the bound."""
     assert case.witness
-    observation = case.witness.points.observation
-    floor = observation.column(observation.floor)[case.witness.index]
-    return case.witness.margin if abs(case.witness.measured) > floor else nan
+    return case.witness.margin if abs(case.witness.measured) > case.witness.floor else nan

@@ -252,8 +252,7 @@ def _largest_ratio(claim: Claim, case: CaseJudgement) -> float:
 def _ratio(case: CaseJudgement) -> float:
     if case.witness is None:
         return np.nan
-    points, index = case.witness.points, case.witness.index
-    if abs(case.witness.measured) <= points.observation.column(points.observation.floor)[index]:
+    if abs(case.witness.measured) <= case.witness.floor:
         return 0.0
     return case.witness.measured / case.witness.bound if case.witness.bound > 0 else np.inf
 

@@ -1,6 +1,7 @@
 """Files that appear whole or not at all, and say which format they are in."""
 
 import fcntl
+import hashlib
 import json
 import os
 import pickle
@@ -92,3 +93,11 @@ def load(path: Path) -> Any:
 def _check_version(path: Path, version: int) -> None:
     if version > FORMAT_VERSION:
         raise InputError(f"{path} has format version {version}, which needs a newer sgdcheck")
+
+
+def sha256(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None

@@ -16,6 +16,7 @@ from pathlib import Path
 import grimp
 
 from sgdcheck.core.errors import InputError
+from sgdcheck.core.storage import sha256
 
 PACKAGE = Path(__file__).parent.parent
 CHAPTERS = {
@@ -66,14 +67,6 @@ def digest(*modules: str) -> str:
     closure = set(modules).union(*map(_upstream, modules))
     parts = [*map(_module_checksum, sorted(closure)), *versions().values()]
     return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16]
-
-
-def sha256(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
 def checksum(paths: Iterable[Path]) -> str:

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from sgdcheck.core.errors import InputError
-from sgdcheck.core.storage import atomic, read_json, write_json
+from sgdcheck.core.storage import atomic, read_json, sha256, write_json
 from sgdcheck.pipeline import receipts
-from sgdcheck.pipeline.catalogue import sha256
 
 WORKSPACE = ".sgdcheck"
 

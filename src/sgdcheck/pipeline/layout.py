@@ -16,7 +16,7 @@ from urllib.parse import quote
 from uuid import uuid4
 
 from sgdcheck.core.options import Dataset, Source, validated
-from sgdcheck.core.storage import GENERATED_DOCS, exclusive
+from sgdcheck.core.storage import GENERATED_DOCS, exclusive, sha256
 from sgdcheck.pipeline import catalogue
 from sgdcheck.pipeline.config import Config
 
@@ -203,7 +203,7 @@ class Layout:
             ("sgdcheck.api", "sgdcheck.publish.reader"),
             site=self.site,
             source=os.path.relpath(source),
-            checksum=catalogue.sha256(source),
+            checksum=sha256(source),
         )
 
     def publish_order(self) -> str:

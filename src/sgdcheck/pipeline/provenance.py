@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from sgdcheck.core.storage import write_json
+from sgdcheck.core.storage import sha256, write_json
 from sgdcheck.pipeline import catalogue
 
 
@@ -23,6 +23,6 @@ def write_provenance(path: Path, order: Mapping[str, Any], data: Sequence[Path])
             "seed": config["seed"],
             "config": config,
             "source_digest": order["source"],
-            "data_sha256": {str(file): catalogue.sha256(file) for file in (*given, *data)},
+            "data_sha256": {str(file): sha256(file) for file in (*given, *data)},
         },
     )

@@ -10,7 +10,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
-from sgdcheck.core.storage import write_text
+from sgdcheck.core.errors import InputError
+from sgdcheck.core.storage import sha256, write_text
 
 SUFFIX = ".receipt"
 
@@ -22,7 +23,7 @@ def write(order: str, inputs: Sequence[Path], outputs: Sequence[Path]) -> None:
 def matches(order: str, inputs: Sequence[Path], outputs: Sequence[Path]) -> bool:
     try:
         return _place(outputs).read_bytes() == _digest(order, inputs, outputs).encode()
-    except OSError:
+    except (OSError, InputError):
         return False
 
 
@@ -42,5 +43,4 @@ def _contents(path: Path) -> Iterator[str]:
         for inner in sorted(path.glob("[!.]*")):
             yield from (f"{inner.name}:{piece}" for piece in _contents(inner))
     elif path.suffix != SUFFIX:
-        with path.open("rb") as file:
-            yield hashlib.file_digest(file, "sha256").hexdigest()
+        yield sha256(path)

@@ -62,6 +62,11 @@ def steep_start(first: float, slope: float, last: int) -> Array:
     return np.append(first * slope, np.full(last - 1, slope))
 
 
+def steep_bump(last: int) -> Problem:
+    """For the step 1 = 1/L."""
+    return bump(1.0, steep_start(1.25, 1.0, last), np.ones(last - 1))
+
+
 def bump(L: float, slopes: Real, steps: Array) -> Problem:
     """F' = -slope at each iterate of a method with these step sizes, so that it sees no progress.
 

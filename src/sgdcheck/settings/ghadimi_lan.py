@@ -23,7 +23,7 @@ from sgdcheck.evidence.observation import Observation, skipped
 from sgdcheck.methods.prescriptions import ghadimi_lan_step
 from sgdcheck.methods.samplers import Uniform
 from sgdcheck.methods.sgd import sgd
-from sgdcheck.problems.knots import bump, knotted, long_slope, steep_start
+from sgdcheck.problems.knots import bump, knotted, long_slope, steep_bump
 from sgdcheck.problems.landscapes import with_noise
 from sgdcheck.problems.problem import Fact, Problem
 from sgdcheck.settings.shared import gradients, suites
@@ -39,8 +39,7 @@ def adopt(problem: Problem, role: Role, context: Context) -> Iterator[Case]:
 def cases(context: Context) -> Iterator[Case]:
     yield from suites.adopted(adopt, noisy_suite(), context)
     yield Case("bump", Role.TIGHT, *_bump(L=1.0, slope=1.0, last=20))
-    steep = bump(1.0, steep_start(1.25, 1.0, 400), np.ones(399))
-    yield Case("steep bump", Role.TIGHT, steep, {"last": 400})
+    yield Case("steep bump", Role.TIGHT, steep_bump(400), {"last": 400})
     # The step 1/200 carries a run 60 along the slope, give or take 1, so it never reaches the end.
     slope = with_noise(long_slope(L=1.0, first=0.7, slope=0.3, length=62.0), 1.0)
     yield Case("long slope", Role.TIGHT, slope, {"last": 40_000})

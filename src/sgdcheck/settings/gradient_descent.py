@@ -11,7 +11,7 @@ from sgdcheck.checking.setting import Case, Context, Plan, Role, Setting, known
 from sgdcheck.core.arrays import log_times
 from sgdcheck.evidence import worst_case
 from sgdcheck.methods.sgd import gradient_descent
-from sgdcheck.problems.knots import bump, steep_start
+from sgdcheck.problems.knots import bump, steep_bump
 from sgdcheck.problems.parabolas import parabola
 from sgdcheck.problems.problem import Problem
 from sgdcheck.settings.shared import gradients, suites
@@ -39,7 +39,7 @@ def cases(context: Context) -> Iterator[Case]:
     yield at_ratio(suites.breast_cancer(), Role.REAL, 0.45, last=60)
     problem, parameters = _bump(L=1.0, slope=1.0, last=_DRAWN_HORIZON, eta=1.0, b=1.0)
     yield Case("bump", Role.TIGHT, problem, {**parameters, "b": problem.constants.L_F})
-    steep = bump(1.0, steep_start(1.25, 1.0, _LONG), np.ones(_LONG - 1))
+    steep = steep_bump(_LONG)
     yield Case(
         "steep bump", Role.TIGHT, steep, {"eta": 1.0, "b": steep.constants.L_F, "last": _LONG}
     )

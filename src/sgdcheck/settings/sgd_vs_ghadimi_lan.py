@@ -73,12 +73,11 @@ def plan(case: Case, context: Context) -> Plan:
             tuned = _tuned(problem, grid, horizons, derive(context.seed, case.name))
             rivals = zip(tuned, *(least[other] for other in _PRESCRIBED[name]), strict=True)
             least[name] = [min(each, key=lower_median) for each in rivals]
+        slack = 1 / (L * ghadimi_lan_step(L, sigma, MISTUNED_AT))
+        by_factor = {"factor": _FACTORS, "T": MISTUNED_AT, "slack": slack}
+        by_horizon = by_factor | {"T": horizons, "printed": lower_median(np.array(least[PRINTED]))}
         for name, values in least.items():
-            symbols = {"factor": _FACTORS, "T": MISTUNED_AT}
-            symbols["slack"] = 1 / (L * ghadimi_lan_step(L, sigma, MISTUNED_AT))
-            if name not in mistuned:
-                printed = lower_median(np.array(least[PRINTED]))
-                symbols |= {"T": horizons, "printed": printed}
+            symbols = by_factor if name in mistuned else by_horizon
             quantity = "mistuned" if name in mistuned else "least-gradient"
             # A long step crosses a nonconvex function chaotically.
             is_long = name in (WRONG_SIGMA, WRONG_ETA, WITH_DELTA)

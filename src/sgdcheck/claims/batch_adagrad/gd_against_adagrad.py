@@ -6,6 +6,7 @@ from sgdcheck.checking.claim import Exhibit
 from sgdcheck.checking.conclusions import listed, medians, series
 from sgdcheck.checking.figure import Curves, Figure, Table
 from sgdcheck.checking.solve import Measured
+from sgdcheck.core.numbers import number
 from sgdcheck.settings.gd_vs_adagrad import ADAGRAD, BEST_ADAGRAD, BEST_GD, GD, LEMMA, SETTING
 from sgdcheck.settings.shared.descent_times import LIMIT
 
@@ -28,9 +29,9 @@ def conclusion(measured: Sequence[Measured]) -> str:
         f"A fixed step fails below b₀/(ηL) = {listed(fails_from)} on the log wells, diabetes "
         "and breast cancer, whereas AdaGrad-Norm with η = 1 needs at most "
         f"{listed(slowest)} times the updates of the step 1/L, from any b₀/(ηL) between 1 and "
-        f"{ratios[0]:.0e}. Tuned, the fixed step needs {listed(best[:, 0], 3)} updates and "
+        f"{number(ratios[0], 1)}. Tuned, the fixed step needs {listed(best[:, 0], 3)} updates and "
         f"AdaGrad-Norm {listed(tuned[:, 0], 3)}, so AdaGrad saves the tuning and not updates."
-    ).replace("e-0", "e-")
+    )
 
 
 EXHIBIT = Exhibit(
