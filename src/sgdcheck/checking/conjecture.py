@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
 from sgdcheck.checking.claim import Claim, Statement
-from sgdcheck.checking.figure import Counterexample, Figure, Margins
+from sgdcheck.checking.figure import Counterexample, Figure
 from sgdcheck.checking.setting import STEP_PARAMETERS, Quantity
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.formulas import conditions, formula
@@ -15,7 +15,12 @@ from sgdcheck.problems.problem import Fact
 if TYPE_CHECKING:
     from sgdcheck.core.options import Conjecture
 
-FIGURE = Figure("The bound against the case that treats it worst", (Counterexample(), Margins()))
+FIGURE = Figure(
+    "Your bound against the case that treats it worst",
+    "The smallest counterexample, with the violated range shaded, or else the closest case.",
+    (Counterexample(),),
+    bound="your bound",
+)
 
 
 def conjectured(like: Claim, given: "Conjecture") -> Claim:

@@ -10,7 +10,7 @@ class Curves:
     """Each matching case's measurement against a symbol, with the bound dashed over it."""
 
     title: str
-    cases: str | tuple[str, ...] = "*"  # patterns for the cases' names; "tightest" is the search's
+    cases: str | tuple[str, ...] = "*"  # patterns for the cases' names
     x: str | None = None  # a formula; by default the setting's horizon
     quantity: str | None = None  # by default that of the claim's first statement
     also: str | None = None  # another quantity to draw on the same axes
@@ -20,37 +20,27 @@ class Curves:
     log: str = "xy"
     per: str | None = None  # a formula that divides both measurement and bound
     bound: bool = True
-    guides: Mapping[str, str] = field(default_factory=dict)  # further formulas, by label
+    bounds: Mapping[str, str] = field(default_factory=dict)  # other theorems' formulas, by name
+    guides: Mapping[str, str] = field(default_factory=dict)  # levels of ours, by name
     x_label: str | None = None
     y_label: str | None = None
     y_limits: tuple[float | None, float] | None = None
-    rates: bool = False  # whether the legend gives each curve's fitted slope
     scatter: bool = False
 
 
 @dataclass(frozen=True)
-class Margins:
-    """Every case's closest approach to its bound, and its verdict."""
-
-    title: str = "Each case at its worst"
-    grouped: bool = True  # whether cases of one problem share a row
-
-
-@dataclass(frozen=True)
 class Counterexample:
-    """The smallest case that refutes the claim, or else the one that comes closest."""
-
-    x: str | None = None
+    """Both sides on the smallest case that refutes the claim, or else on the closest one."""
 
 
 @dataclass(frozen=True)
-class Plane:
-    """Paths in the plane. A series whose name starts with an underscore is a grey backdrop."""
+class Geometry:
+    """A sketch: iterates in the plane or, given the axes' labels, on a function's graph."""
 
     title: str
     cases: str
-    quantity: str = "path"
-    series: str = "*"
+    x_label: str = ""
+    y_label: str = ""
 
 
 @dataclass(frozen=True)
@@ -63,11 +53,19 @@ class Image:
     series: str = "*"
     x: str = "x"
     y: str = "y"
-    value: str = "value"  # a formula, in which `value` is the measurement
-    ratio: str | None = None  # the label of the colour bar of a map of ratios
+    ratio: str | None = None  # a formula, in which `value` is the measurement
 
 
-Panel: TypeAlias = Curves | Margins | Counterexample | Plane | Image
+@dataclass(frozen=True)
+class Losses:
+    """What each step of a proof loses on one case: along the run, or at its end."""
+
+    title: str
+    cases: str
+    at_end: bool = False
+
+
+Panel: TypeAlias = Curves | Counterexample | Geometry | Image | Losses
 
 
 @dataclass(frozen=True)
@@ -83,8 +81,12 @@ class Table:
 
 @dataclass(frozen=True)
 class Figure:
-    title: str  # the one point that the figure makes
+    title: str  # the one point that the figure makes, which opens its caption
+    caption: str  # what is drawn, and what to notice; the problems' definitions are added to it
     panels: tuple[Panel, ...]
+    method: str = ""  # whose hue the series take, unless they name a method themselves
+    bound: str = "bound"  # the dashed line's name
+    names: Mapping[str, str] = field(default_factory=dict)  # the legend's, by pattern of series
+    columns: int = 3
+    shared: bool = True  # whether panels of one quantity in a row share its axis
     table: Table | None = None
-    # If set, the panels are a grid this wide, with one legend, and the title is left to a caption.
-    columns: int | None = None

@@ -92,6 +92,8 @@ class Case:
     role: Role
     problem: Problem
     parameters: Mapping[str, Any] = field(default_factory=dict)
+    # For a sketch or a proof, which measure other things than the setting does.
+    plan: "Callable[[Case, Context], Plan] | None" = None
 
     def __getitem__(self, parameter: str) -> Any:
         return self.parameters[parameter]
@@ -140,6 +142,8 @@ class Quantity:
 class Setting:
     method: str  # what is run, in words
     symbols: Mapping[str, str]  # what each symbol means
+    # The formulas from which the runs take their step sizes and lengths, by their symbols' LaTeX.
+    prescribed: Mapping[str, str] = field(default_factory=dict)
     quantities: Mapping[str, Quantity]
     cases: Callable[[Context], Iterable[Case]]
     plan: Callable[[Case, Context], Plan]

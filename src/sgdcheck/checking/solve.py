@@ -36,10 +36,12 @@ class Measured:
     facts: frozenset[Fact]
     observations: Sequence[Observation] = field(default_factory=tuple)
     origin: Origin | None = None
+    problem: str = ""
+    constants: Mapping[str, float] = field(default_factory=dict)
 
 
 def measure(setting: Setting, case: Case, context: Context, done: Shard | None = None) -> Measured:
-    plan = setting.plan(case, context)
+    plan = (case.plan or setting.plan)(case, context)
     results = {
         key: joined(
             [
@@ -49,7 +51,11 @@ def measure(setting: Setting, case: Case, context: Context, done: Shard | None =
         )
         for key, run in plan.runs.items()
     }
-    return Measured(case.name, case.role, case.problem.facts, tuple(plan.observe(results)))
+    problem, observations = case.problem, tuple(plan.observe(results))
+    constants = {} if case.role == Role.FOUND else problem.summary
+    return Measured(
+        case.name, case.role, problem.facts, observations, None, problem.name, constants
+    )
 
 
 def shard(
@@ -59,7 +65,7 @@ def shard(
     work = [
         (case, key, run, block)
         for case in cases
-        for key, run in setting.plan(case, context).runs.items()
+        for key, run in (case.plan or setting.plan)(case, context).runs.items()
         for block in blocks(run)
     ]
     return {

@@ -24,6 +24,9 @@ def described(claim: Claim) -> dict[str, Any]:
         "method": claim.setting.method,
         "statements": [_statement(claim, statement) for statement in claim.statements],
         "definitions": sorted({line for s in claim.statements for line in s.definitions()}),
+        "prescribed": [
+            f"{name} = {formula(text).latex}" for name, text in claim.setting.prescribed.items()
+        ],
         "symbols": [
             {
                 "name": name,
@@ -113,7 +116,8 @@ def _statement(claim: Claim, statement: Statement) -> dict[str, Any]:
 
 def _used(claim: Claim) -> set[str]:
     others = (formula(text).names for s in claim.statements for text in (s.left, s.failure) if text)
-    return {name for s in claim.statements for name in s.names}.union(*others)
+    prescribed = (formula(text).names for text in claim.setting.prescribed.values())
+    return {name for s in claim.statements for name in s.names}.union(*others, *prescribed)
 
 
 def _case(claim: Claim, case: CaseJudgement) -> dict[str, Any]:
@@ -122,6 +126,7 @@ def _case(claim: Claim, case: CaseJudgement) -> dict[str, Any]:
     return {
         "case": case.case.name,
         "problem": str(case.case.origin or case.case.name),
+        "on": case.case.problem,
         "role": case.case.role,
         "verdict": case.verdict,
         "evidence": case.evidence if point else "",

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import singledispatch
 from typing import Any
@@ -11,27 +11,28 @@ import numpy as np
 import pandas as pd
 
 from sgdcheck.checking.claim import Claim, Exhibit, Statement, Verdict
-from sgdcheck.checking.figure import Counterexample, Curves, Image, Margins, Panel, Plane, Table
-from sgdcheck.checking.judge import CaseJudgement, Judgement
+from sgdcheck.checking.figure import Counterexample, Curves, Geometry, Image, Losses, Panel, Table
+from sgdcheck.checking.judge import Judgement
 from sgdcheck.checking.points import Points
+from sgdcheck.checking.proof import RUNS, Proof, losses
 from sgdcheck.checking.setting import Role
 from sgdcheck.checking.solve import Measured
 from sgdcheck.core.arrays import Array, Real
 from sgdcheck.core.formulas import conditions, formula
-from sgdcheck.core.numbers import COLUMNS, Axes, Check, Mark
-from sgdcheck.evidence.observation import WARM_UP, Observation
+from sgdcheck.core.numbers import COLUMNS, MEASUREMENTS, Axes, Check, Mark
+from sgdcheck.evidence.observation import Observation
 
 _BAND = (0.1, 0.9)
 _MOST_POINTS = 70
 _HORIZONS = {
     "b0/(eta*L)": r"$b_0/(\eta L)$",
     "L/mu": r"$L/\mu$",
-    "K": "stages $K$",
+    "K": "halvings of the error $K$",
     "width": "hidden units",
     "t": "updates $t$",
     "T": "updates $T$",
     "sigma": r"noise $\sigma$",
-    "eta": r"step $\eta$",
+    "eta": r"step size $\eta$",
 }
 
 
@@ -43,12 +44,17 @@ class Sheet:
     measured: Sequence[Measured]
     judgement: Judgement | None
     rows: list[pd.DataFrame] = field(default_factory=list)
+    drawn: list[Measured] = field(default_factory=list)
 
     def add(self, series: str, mark: str, check: Check, **columns: Real) -> None:
         arrays = np.broadcast_arrays(*(np.atleast_1d(c).astype(float) for c in columns.values()))
         if len(arrays[0]):
             labels = {"series": series, "mark": str(mark), "check": str(check)}
             self.rows.append(pd.DataFrame(dict(zip(columns, arrays, strict=True)) | labels))
+
+    def named(self, series: str) -> str:
+        names = self.entry.figure.names.items()
+        return next((name for pattern, name in names if fnmatchcase(series, pattern)), series)
 
     def select(
         self, cases: str | tuple[str, ...], quantity: str, series: str = "*"
@@ -57,6 +63,7 @@ class Sheet:
             for case in self.measured:
                 for seen in case.observations if fnmatchcase(case.name, pattern) else ():
                     if seen.quantity == quantity and len(seen) and fnmatchcase(seen.series, series):
+                        self.drawn.append(case)
                         yield case, seen
 
     def comparisons(self, case: Measured, seen: Observation) -> list[Points]:
@@ -79,16 +86,19 @@ class Sheet:
 
 def tabulate(
     entry: Exhibit, measured: Sequence[Measured], judgement: Judgement | None
-) -> tuple[pd.DataFrame, list[Axes]]:
-    tables = []
+) -> tuple[pd.DataFrame, list[Axes], list[Measured]]:
+    """The numbers, the panels that have any, and the cases that they show."""
+    tables, drawn = [], []
     panels: list[Axes] = []
     for panel in entry.figure.panels:
         sheet = Sheet(entry, measured, judgement)
         axes = _fill(panel, sheet)
         if sheet.rows:
             tables.append(pd.concat(sheet.rows).assign(panel=len(panels)))
-            panels.append(axes)
-    return pd.concat(tables or [pd.DataFrame()], ignore_index=True).reindex(columns=COLUMNS), panels
+            panels.append(replace(axes, method=entry.figure.method))
+            drawn += sheet.drawn
+    numbers = pd.concat(tables or [pd.DataFrame()], ignore_index=True).reindex(columns=COLUMNS)
+    return numbers, panels, drawn
 
 
 def summary_table(entry: Exhibit, table: Table, measured: Sequence[Measured]) -> pd.DataFrame:
@@ -99,9 +109,7 @@ def summary_table(entry: Exhibit, table: Table, measured: Sequence[Measured]) ->
         for point, value in enumerate(sheet.centre(case, seen)):
             if table.at and not np.isclose(keys[0][point], table.at, atol=0).any():
                 continue
-            cells[_problem(case), *(float(f"{key[point]:.4g}") for key in keys)][seen.series] = (
-                value
-            )
+            cells[case.problem, *(float(f"{key[point]:.4g}") for key in keys)][seen.series] = value
     index = pd.MultiIndex.from_tuples(list(cells), names=["problem", *table.rows])
     return pd.DataFrame([cells[key] for key in index], index=index).reset_index()
 
@@ -120,7 +128,7 @@ def _curves(panel: Curves, sheet: Sheet) -> Axes:
     checks: dict[str, Check] = {}
     for name in filter(None, (quantity, panel.also)):
         for case, seen in sheet.select(panel.cases, name, panel.series):
-            label = case.name if panel.by_case or not seen.series else seen.series
+            label = sheet.named(case.name if panel.by_case or not seen.series else seen.series)
             check = _check(case, seen)
             checks[label] = check if check != Check.STABLE else checks.get(label, check)
             for key, columns in _curve_pieces(panel, sheet, case, seen, x, label):
@@ -128,10 +136,8 @@ def _curves(panel: Curves, sheet: Sheet) -> Axes:
     merged = {key: _sorted(parts) for key, parts in pieces.items()}
     shared = Check.SEARCHED if Check.SEARCHED in checks.values() else Check.STABLE
     for (label, mark), columns in _without_repeated_bounds(merged).items():
-        check = checks.get(label, shared)
-        if panel.rates and mark == Mark.LINE:
-            columns["z"] = np.polyfit(np.log(columns["x"]), np.log(columns["y"]), 1)[0]
-        sheet.add(label, mark, check, **columns)
+        if mark != Mark.VIOLATION or columns["z"].any():
+            sheet.add(label, mark, checks.get(label, shared), **columns)
     return Axes(
         panel.title,
         "curves",
@@ -139,15 +145,9 @@ def _curves(panel: Curves, sheet: Sheet) -> Axes:
         panel.y_label or sheet.label(quantity),
         panel.log,
         panel.y_limits,
-        dashes_label=_dashes_label(entry),
+        dashes_label=entry.figure.bound,
         is_ours=isinstance(entry, Claim) and entry.is_our_criterion,
     )
-
-
-def _dashes_label(entry: Exhibit) -> str:
-    if isinstance(entry, Claim) and entry.is_our_criterion:
-        return "our criterion"
-    return "formula" if isinstance(entry, Claim) and entry.statement.relation == "==" else "bound"
 
 
 def _curve_pieces(
@@ -176,17 +176,16 @@ def _curve_pieces(
         limits = np.maximum(np.quantile(seen.values, _BAND, axis=1, method="nearest"), floor)
         band = {"low": limits[0], "high": limits[1]}
     mark = Mark.POINTS if panel.scatter or case.role == Role.WORST_CASE else Mark.LINE
-    is_ceiling = np.all(seen.overestimate) and np.ndim(seen.updates) == 0 and seen.updates > 0
-    yield (
-        (label, Mark.AT_MOST if is_ceiling else mark),
-        piece(shown, y=lifted, **({} if is_ceiling else band)),
-    )
+    yield (label, mark), piece(shown, y=lifted, **band)
     for points in sheet.comparisons(case, seen) if panel.bound else ():
         if (where := shown & points.applicable & np.isfinite(points.bound)).any():
             yield (label, Mark.BOUND), piece(where, y=points.bound)
+            if isinstance(sheet.entry, Claim) and sheet.entry.erratum:
+                yield ("", Mark.VIOLATION), {"x": xs[where], "z": points.violated[where]}
             break
-    for name, text in panel.guides.items():
-        yield (name, Mark.GUIDE), piece(shown, y=at_points(text))
+    for kind, formulas in ((Mark.BOUND, panel.bounds), (Mark.GUIDE, panel.guides)):
+        for name, text in formulas.items():
+            yield (name, kind), piece(shown, y=at_points(text))
 
 
 def _sorted(parts: Sequence[dict[str, Array]]) -> dict[str, Array]:
@@ -199,7 +198,9 @@ def _without_repeated_bounds(
     pieces: dict[tuple[str, str], dict[str, Array]],
 ) -> dict[tuple[str, str], dict[str, Array]]:
     """Where the series' bounds all lie on one curve, that curve is drawn once."""
-    bounds = [columns for (_, mark), columns in pieces.items() if mark == Mark.BOUND]
+    measured = {label for label, mark in pieces if mark in MEASUREMENTS}
+    own = [key for key in pieces if key[1] == Mark.BOUND and key[0] in measured]
+    bounds = [pieces[key] for key in own]
     if not bounds:
         return pieces
     union = _sorted(bounds)
@@ -214,47 +215,9 @@ def _without_repeated_bounds(
         )
         if not flat_or_diagonal:
             return pieces
-    return {key: columns for key, columns in pieces.items() if key[1] != Mark.BOUND} | {
+    return {key: columns for key, columns in pieces.items() if key not in own} | {
         ("", Mark.BOUND): union
     }
-
-
-@_fill.register
-def _margins(panel: Margins, sheet: Sheet) -> Axes:
-    assert sheet.judgement
-    claim, judged = sheet.judgement.claim, [*sheet.judgement.cases, *sheet.judgement.controls]
-    for case in judged:
-        is_control = case.case.role == Role.CONTROL
-        row = _problem(case.case) if panel.grouped else case.case.name
-        is_ranked = claim.regime is not None and case.verdict != Verdict.REFUTED
-        ratio = _largest_ratio(claim, case) if is_ranked else _ratio(case)
-        if np.isnan(ratio) and case.witness:
-            continue
-        check = _check(case.case, case.witness.points.observation) if case.witness else Check.STABLE
-        sheet.add(row, Mark.CONTROL if is_control else case.verdict, check, x=ratio)
-    if claim.is_our_criterion:
-        title = "Every case against our criterion"
-        return Axes(title, "margins", "measured / our criterion", "", "x", is_ours=True)
-    title = panel.title + f" from update {WARM_UP} on" * (claim.regime is not None)
-    return Axes(title, "margins", "measured / bound", "", "x")
-
-
-def _largest_ratio(claim: Claim, case: CaseJudgement) -> float:
-    """Over the later part of its run, whether or not that is in the regime of tightness."""
-    ratios = [
-        (points.measured / points.bound)[points.resolved & (points.observation.updates >= WARM_UP)]
-        for points in case.compared
-        if points.statement is claim.statement and np.ndim(points.observation.updates)
-    ]
-    return float(max((r.max() for r in ratios if r.size), default=np.nan))
-
-
-def _ratio(case: CaseJudgement) -> float:
-    if case.witness is None:
-        return np.nan
-    if abs(case.witness.measured) <= case.witness.floor:
-        return 0.0
-    return case.witness.measured / case.witness.bound if case.witness.bound > 0 else np.inf
 
 
 @_fill.register
@@ -263,46 +226,83 @@ def _counterexample(panel: Counterexample, sheet: Sheet) -> Axes:
     if exemplar is None or exemplar.witness is None:
         return Axes("", "curves")
     witness, points = exemplar.witness, exemplar.witness.points
-    check, x = _check(exemplar.case, points.observation), panel.x or sheet.entry.setting.horizon
-    if panel.x is None and x not in points.observation.symbols:
-        varying = (name for name, value in points.observation.symbols.items() if np.ndim(value))
-        x = next(varying, "")
+    seen, x = points.observation, sheet.entry.setting.horizon
+    if x not in seen.symbols:
+        x = next((name for name, value in seen.symbols.items() if np.ndim(value)), "")
     is_refuted = exemplar.verdict == Verdict.REFUTED
     near = points.applicable & np.isfinite(points.measured) & np.isfinite(points.bound)
     near &= (np.arange(len(near)) <= witness.index + 3) if is_refuted else points.resolved
-    sheet.add(str(exemplar.case.origin or exemplar.case.name), Mark.NOTE, check, x=np.nan)
-    title = "The smallest counterexample" if is_refuted else "The closest case"
-    label = "left side" if points.statement.left else sheet.label(points.observation.quantity)
-    is_ours = isinstance(sheet.entry, Claim) and sheet.entry.is_our_criterion
-    right = "our criterion" if is_ours else "bound"
     if near.sum() < 2 or not x:
-        sheet.add(
-            "left side" if points.statement.left else "measured",
-            Mark.BAR,
-            check,
-            y=witness.measured,
-        )
-        sheet.add(
-            "right side" if points.statement.left else right, Mark.BAR, check, y=witness.bound
-        )
-        return Axes(title, "bars", "", "" if points.statement.left else label)
-    xs, measured, bound = points.evaluate(x), points.measured[near], points.bound[near]
-    sheet.add("measured", Mark.LINE, check, x=xs[near], y=measured)
-    sheet.add("", Mark.BOUND, check, x=xs[near], y=bound)
-    sheet.add("", Mark.WITNESS, check, x=xs[witness.index], y=witness.measured, z=witness.bound)
-    log = "".join(
-        axis
-        for axis, v in (("x", xs[near]), ("y", np.append(measured, bound)))
-        if v.min() > 0 and v.max() > 100 * v.min()
+        return _every_case(sheet)
+    check, xs = _check(exemplar.case, seen), points.evaluate(x)[near]
+    measured, bound = points.measured[near], points.bound[near]
+    sheet.drawn.append(exemplar.case)
+    sheet.add("measured", Mark.LINE, check, x=xs, y=measured)
+    sheet.add("", Mark.BOUND, check, x=xs, y=bound)
+    if is_refuted and points.violated[near].any():
+        sheet.add("", Mark.VIOLATION, check, x=xs, z=points.violated[near])
+    return Axes(
+        str(exemplar.case.origin or exemplar.case.name).replace(
+            " = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
+        ),
+        "curves",
+        _x_label(x),
+        "left side" if points.statement.left else sheet.label(seen.quantity),
+        "x" * _spans_decades(xs) + "y" * _spans_decades(np.append(measured, bound)),
+        dashes_label=sheet.entry.figure.bound,
     )
-    return Axes(title, "curves", _x_label(x), label, log, dashes_label=right, is_ours=is_ours)
+
+
+def _every_case(sheet: Sheet) -> Axes:
+    """Where a case has one point, and so no curve: each case's two sides against each other."""
+    assert sheet.judgement
+    judged = [case for case in sheet.judgement.cases if case.witness]
+    sides = np.array([(c.witness.bound, c.witness.measured) for c in judged if c.witness])
+    is_finite, check = np.isfinite(sides).all(axis=1), Check.SEARCHED
+    is_refuted = np.array([case.verdict == Verdict.REFUTED for case in judged])
+    for name, chosen in (("a case", ~is_refuted), ("counterexample", is_refuted)):
+        x, y = sides[chosen & is_finite].T
+        sheet.add(name, Mark.POINTS, check, x=x, y=y)
+    ends = np.unique(sides[is_finite])
+    sheet.add("", Mark.BOUND, check, x=ends, y=ends)
+    log = "xy" * _spans_decades(ends)
+    return Axes("", "curves", "right side", "left side", log, dashes_label="equality")
+
+
+def _spans_decades(values: Array) -> bool:
+    return bool(values.size and values.min() > 0 and values.max() > 100 * values.min())
 
 
 @_fill.register
-def _plane(panel: Plane, sheet: Sheet) -> Axes:
-    for _, seen in sheet.select(panel.cases, panel.quantity, panel.series):
-        sheet.add(seen.series, Mark.PATH, Check.STABLE, x=seen.symbols["x"], y=seen.values)
-    return Axes(panel.title, "plane")
+def _geometry(panel: Geometry, sheet: Sheet) -> Axes:
+    for mark in (Mark.BACKDROP, Mark.GRAPH, Mark.PATH, Mark.MINIMISER):
+        for _, seen in sheet.select(panel.cases, mark):
+            sheet.add(seen.series, mark, Check.STABLE, x=seen.symbols["x"], y=seen.values)
+    return Axes(panel.title, "geometry", panel.x_label, panel.y_label)
+
+
+@_fill.register
+def _losses(panel: Losses, sheet: Sheet) -> Axes:
+    proof = sheet.entry
+    assert isinstance(proof, Proof)
+    ((case, seen),) = sheet.select(panel.cases, RUNS)
+    bands, T, check = losses(proof, case), seen.updates, Check.STABLE
+    (measured, _), *_, (_, bound) = bands.values()
+    for name, (low, high) in bands.items():
+        if panel.at_end:
+            sheet.add(
+                name, Mark.LOSS, check, low=low[-1] / measured[-1], high=high[-1] / measured[-1]
+            )
+        else:
+            sheet.add(name, Mark.LOSS, check, x=T, low=low, high=high)
+    if panel.at_end:
+        return Axes("", "factors", "multiple of the measurement, at the end")
+    sheet.add(proof.figure.method, Mark.LINE, check, x=T, y=measured)
+    sheet.add("", Mark.BOUND, check, x=T, y=bound)
+    if "first" in seen.symbols:
+        sheet.add("its value at the start", Mark.GUIDE, check, x=T, y=seen.symbols["first"])
+    labels = _x_label(proof.setting.horizon), f"${proof.terms[proof.run.left]}$"
+    return Axes(panel.title, "curves", *labels, "xy", dashes_label=proof.figure.bound)
 
 
 @_fill.register
@@ -312,25 +312,17 @@ def _image(panel: Image, sheet: Sheet) -> Axes:
             **seen.symbols,
             "value": np.where(np.abs(seen.values) <= seen.floor, 0.0, seen.values),
         }
-        x, y, z = (formula(text)(symbols) for text in (panel.x, panel.y, panel.value))
+        x, y, z = (formula(text)(symbols) for text in (panel.x, panel.y, panel.ratio or "value"))
         sheet.add("", Mark.CELL, Check.STABLE, x=x, y=y, z=z if panel.ratio else z.round(3))
     if panel.ratio is None:
         return Axes(panel.title, "picture")
-    return Axes(
-        panel.title, "map", _x_label(panel.x), _x_label(panel.y), "xy", colour_label=panel.ratio
-    )
+    return Axes(panel.title, "map", _x_label(panel.x), _x_label(panel.y))
 
 
 def _check(case: Measured, seen: Observation) -> Check:
     if case.role == Role.FOUND:
         return Check.SEARCHED
     return Check.UNSTABLE if seen.unstable else Check.STABLE
-
-
-def _problem(case: Measured) -> str:
-    return (
-        "the search's best" if case.role == Role.FOUND else case.name.split(", ")[0].split(": ")[-1]
-    )
 
 
 def _x_label(text: str) -> str:

@@ -1,9 +1,11 @@
 """Judges one claim, and writes its summary and the numbers of its figure."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+from sgdcheck.checking import proof
 from sgdcheck.checking.attack import Findings
 from sgdcheck.checking.claim import Claim, Exhibit
 from sgdcheck.checking.judge import judge
@@ -14,21 +16,26 @@ from sgdcheck.checking.tabulate import summary_table, tabulate
 from sgdcheck.core.numbers import write_csv
 from sgdcheck.core.storage import write_json, write_text
 
+# Such as the noise of a consistent system, which differs between processors.
+_ROUNDING = 1e-14
+
 
 def write_entry(
     entry: Exhibit, measured: Sequence[Measured], found: Findings, context: Context, folder: Path
 ) -> None:
-    measured, judgement, summary, lines = [*measured, *found.cases], None, {}, []
+    measured, judgement, summary = [*measured, *found.cases], None, {}
+    conclusion = entry.conclusion(measured) if entry.conclusion else ""
     if isinstance(entry, Claim):
         entry = found.settled(entry)
         judgement = judge(entry, measured)
         summary = summarised(judgement, found, context)
-        lines = [f"${s['latex']}$   {s['qualifiers']}".strip() for s in summary["statements"]]
-        lines = [f"Our criterion:   {line}" if entry.is_our_criterion else line for line in lines]
-        if len(summary["definitions"]) == 1:  # more would crowd out the panels
-            lines += [f"where ${summary['definitions'][0]}$"]
-        lines += [entry.credit] if entry.credit else []
-    numbers, panels = tabulate(entry, measured, judgement)
+    elif isinstance(entry, proof.Proof):
+        summary = {
+            "proof": proof.displayed(entry),
+            "surprises": proof.broken_steps(entry, measured),
+        }
+        conclusion = proof.conclusion(entry, measured)
+    numbers, panels, drawn = tabulate(entry, measured, judgement)
     write_csv(folder / f"{entry.id}.csv", numbers)
     if table := entry.figure.table:
         write_csv(folder / f"{entry.id}-table.csv", summary_table(entry, table, measured))
@@ -36,15 +43,31 @@ def write_entry(
         write_text(folder / f"{entry.id}.py", found.script)
     figure = {
         "title": entry.figure.title,
-        "lines": lines,
+        "caption": entry.figure.caption,
+        "problems": list(dict.fromkeys(case.problem for case in drawn)),
         "panels": [asdict(panel) for panel in panels],
         "columns": entry.figure.columns,
+        "shared": entry.figure.shared,
     }
+    used = [*drawn, *(judged.case for judged in (judgement.cases if judgement else ()))]
     shown = {
         "id": entry.id,
         "says": entry.says,
-        "conclusion": entry.conclusion(measured) if entry.conclusion else "",
+        "conclusion": conclusion,
+        "problems": _constants(used),
         "figure": figure,
         "table": table.caption if table else None,
     }
     write_json(folder / f"{entry.id}.json", shown | summary)
+
+
+def _constants(cases: Sequence[Measured]) -> dict[str, dict[str, list[float]]]:
+    """The least and the largest value of each constant, among the problems of one name."""
+    values: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for case in cases:
+        for name, value in case.constants.items():
+            values[case.problem][name].append(0.0 if abs(value) < _ROUNDING else value)
+    return {
+        problem: {name: [min(seen), max(seen)] for name, seen in constants.items()}
+        for problem, constants in values.items()
+    }

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Mapping
 from enum import IntEnum
 
 _NAMES = {
@@ -47,8 +48,9 @@ class _Binding(IntEnum):
     ATOM = 2
 
 
-def latex(tree: ast.expr) -> str:
-    return _piece(tree)[0]
+def latex(tree: ast.expr, names: Mapping[str, str] | None = None) -> str:
+    """`names` gives the LaTeX of symbols that are not written in the usual way."""
+    return _piece(tree, names or {})[0]
 
 
 def symbol_latex(name: str) -> str:
@@ -62,10 +64,17 @@ def symbol_latex(name: str) -> str:
     return f"{head}_{{{index}}}" if index else head
 
 
-def _piece(node: ast.expr) -> tuple[str, _Binding]:
+def _piece(node: ast.expr, names: Mapping[str, str]) -> tuple[str, _Binding]:
+    def whole(part: ast.expr) -> str:
+        return _piece(part, names)[0]
+
+    def held(part: ast.expr, needed: _Binding) -> str:
+        text, binding = _piece(part, names)
+        return text if binding >= needed else rf"\left({text}\right)"
+
     match node:
         case ast.Name(name):
-            text = symbol_latex(name)
+            text = names.get(name) or symbol_latex(name)
             return text, _Binding.FACTOR if "^" in text else _Binding.ATOM
         case ast.Constant(value):
             digits, _, exponent = repr(value).partition("e")
@@ -73,27 +82,22 @@ def _piece(node: ast.expr) -> tuple[str, _Binding]:
                 return digits, _Binding.ATOM
             return rf"{digits} \cdot 10^{{{int(exponent)}}}", _Binding.FACTOR
         case ast.UnaryOp(ast.UAdd(), operand):
-            return _piece(operand)
+            return _piece(operand, names)
         case ast.UnaryOp(_, operand):
-            return f"-{_held(operand, _Binding.FACTOR)}", _Binding.SUM
+            return f"-{held(operand, _Binding.FACTOR)}", _Binding.SUM
         case ast.Call(ast.Name(name), arguments):
             opening, closing = _ENCLOSURES.get(name, (rf"\{name}\left(", r"\right)"))
-            return opening + ", ".join(map(latex, arguments)) + closing, _Binding.FACTOR
+            return opening + ", ".join(map(whole, arguments)) + closing, _Binding.FACTOR
         case ast.BinOp(left, ast.Add() | ast.Sub() as op, right):
             sign = "+" if isinstance(op, ast.Add) else "-"
-            return f"{latex(left)} {sign} {_held(right, _Binding.FACTOR)}", _Binding.SUM
+            return f"{whole(left)} {sign} {held(right, _Binding.FACTOR)}", _Binding.SUM
         case ast.BinOp(left, ast.Mult(), right):
-            first, second = _held(left, _Binding.FACTOR), _held(right, _Binding.FACTOR)
+            first, second = held(left, _Binding.FACTOR), held(right, _Binding.FACTOR)
             # Side by side, 2 and 3 would read as 23, and 2 and 1/2 as two and a half.
             is_number = re.match(r"(\\frac\{)*\d", second)
             return first + (r" \cdot " if is_number else " ") + second, _Binding.FACTOR
         case ast.BinOp(left, ast.Div(), right):
-            return rf"\frac{{{latex(left)}}}{{{latex(right)}}}", _Binding.FACTOR
+            return rf"\frac{{{whole(left)}}}{{{whole(right)}}}", _Binding.FACTOR
         case ast.BinOp(left, ast.Pow(), right):
-            return f"{_held(left, _Binding.ATOM)}^{{{latex(right)}}}", _Binding.FACTOR
+            return f"{held(left, _Binding.ATOM)}^{{{whole(right)}}}", _Binding.FACTOR
     raise AssertionError("the grammar admits nothing else")
-
-
-def _held(node: ast.expr, needed: _Binding) -> str:
-    text, binding = _piece(node)
-    return text if binding >= needed else rf"\left({text}\right)"

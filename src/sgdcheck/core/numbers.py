@@ -14,19 +14,22 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 class Mark(StrEnum):
-    """How a row is drawn. In a panel of margins, the mark is the case's verdict."""
+    """How a row is drawn."""
 
-    LINE = "line"  # with the band from low to high; z is its fitted slope, if one is shown
+    LINE = "line"  # with the band from low to high
     POINTS = "points"
-    AT_MOST = "at-most"  # a minimum carried forward beyond the end of its run
+    PATH = "path"
     BOUND = "bound"
     GUIDE = "guide"
-    WITNESS = "witness"  # z is the bound there
-    BAR = "bar"
-    NOTE = "note"
-    PATH = "path"
+    VIOLATION = "violation"  # z is 1 where the statement fails
+    LOSS = "loss"  # a step of a proof leads from low to high
+    GRAPH = "graph"
+    BACKDROP = "backdrop"
+    MINIMISER = "minimiser"
     CELL = "cell"
-    CONTROL = "control"
+
+
+MEASUREMENTS = (Mark.LINE, Mark.POINTS, Mark.PATH)
 
 
 class Check(StrEnum):
@@ -45,7 +48,7 @@ class Axes:
     y_label: str = ""
     log: str = ""
     y_limits: tuple[float | None, float] | None = None
-    colour_label: str = ""
+    method: str = ""
     dashes_label: str = "bound"
     is_ours: bool = False  # whether that line is a threshold of ours, and so is dotted
 

@@ -10,7 +10,7 @@ _MOST_HALVINGS = 60
 
 
 def line_search(value: Part, slope: Part, longest: float) -> Method:
-    """Halve `longest` until the sampled loss falls by half of what its gradient promises."""
+    """Halve `longest` until the sampled loss falls by half of what its gradient predicts."""
     return Method(Rule(_armijo(value, slope)), constant(longest))
 
 

@@ -1,110 +1,75 @@
 """Measurements as lines with bands, under dashed bounds."""
 
-import textwrap
+from collections.abc import Mapping
 from itertools import cycle
 from typing import Any
 
+import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes as Canvas
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from sgdcheck.core.numbers import Axes, Mark
-from sgdcheck.plots.style import ALARM, FAINT, INK, Look, looks, plain
+from sgdcheck.core.numbers import MEASUREMENTS, Axes, Mark
+from sgdcheck.plots.ratios import draw_losses
+from sgdcheck.plots.style import ALARM, INK, Look
 
-_DATA = (Mark.LINE, Mark.POINTS)
-_MARKERS_ON_A_LINE = 8
-# The axes reach no further than this from the data's upper end, however far a curve plunges.
-_LARGEST_SPAN = 1e-22
+_MARKERS_ON_A_LINE = 7
+# Unless a panel sets its limits, it reaches no further below its top, however far a curve plunges.
+_LARGEST_SPAN = 1e-10
 _HUGE = 1e100
 
 
-def draw_curves(canvas: Canvas, axes: Axes, rows: pd.DataFrame) -> dict[str, Any]:
-    """Gives the entries of the legend."""
+def draw_curves(
+    canvas: Canvas, axes: Axes, rows: pd.DataFrame, styles: Mapping[str, Look]
+) -> dict[str, Any]:
     canvas.set(
         xscale="log" if "x" in axes.log else "linear", yscale="log" if "y" in axes.log else "linear"
     )
-    styles = looks(list(dict.fromkeys(rows[rows["mark"].isin(_DATA)]["series"])))
     top = axes.y_limits[1] if axes.y_limits else _HUGE
-    legend: dict[str, Any] = {}
-    rows = rows.sort_values("mark", key=lambda marks: ~marks.isin(_DATA), kind="stable")
+    thin: dict[str, Any] = {"linewidth": 0.8 * mpl.rcParams["lines.linewidth"], "zorder": 3}
     dashes = ":" if axes.is_ours else "--"
-    dots = cycle([":", "-.", (0, (1, 3))])
-    for (name, mark), part in rows.groupby(["series", "mark"], sort=False):
-        look = styles.get(name, Look(INK, ""))
-        y = part["y"].where(part["y"].abs() < _HUGE)
-        if mark in _DATA:
-            slope = part["z"].iloc[0]
-            label = name if np.isnan(slope) else f"{name} (slope {slope:.2f})".replace("e -", "e −")
-            legend[label] = _measurement(canvas, part, look, mark, top, list(styles).index(name))
-        elif mark == Mark.AT_MOST:
-            canvas.plot(part["x"], y, color=look.colour, linestyle=":", alpha=0.7)
-        elif mark == Mark.BOUND:
-            marker = "_" if len(part) == 1 else ""
-            canvas.plot(
-                part["x"],
-                y,
-                color=look.colour,
-                linestyle=dashes,
-                marker=marker,
-                markersize=14,
-                linewidth=1.1,
-                zorder=3,
-            )
-        elif mark == Mark.GUIDE:
-            (legend[name],) = canvas.plot(
-                part["x"], y, color=INK, linestyle=next(dots), linewidth=1
-            )
-        elif mark == Mark.WITNESS:
-            x, measured, bound = part.iloc[0][["x", "y", "z"]]
-            (legend[f"{measured:.4g} against {bound:.4g}"],) = canvas.plot(
-                [x, x], [measured, bound], color=ALARM, marker="o", zorder=4
-            )
-    marks = set(rows["mark"])
-    for mark, label, style in (
-        (Mark.BOUND, axes.dashes_label, dashes),
-        (Mark.AT_MOST, "at most, after the run", ":"),
-    ):
-        if mark in marks:
-            legend[label] = canvas.plot([], [], style, color=INK, linewidth=1.1)[0]
-    if (rows[rows["mark"].isin(_DATA)]["y"] > top).any():
-        legend["diverged or not reached"] = Line2D([], [], color=INK, marker="x", linestyle="")
+    other_dashes = cycle([(0, (7, 2, 1, 2)), (0, (9, 3))])
+    legend: dict[str, Any] = {}
+    draw_losses(canvas, axes, rows[rows["mark"] == Mark.LOSS])
+    rows = rows.sort_values("mark", key=lambda marks: ~marks.isin(MEASUREMENTS), kind="stable")
+    for order, ((name, mark), part) in enumerate(rows.groupby(["series", "mark"], sort=False)):
+        x, y = part["x"], part["y"].where(part["y"].abs() < _HUGE)
+        colour = styles[name].colour if name in styles else INK
+        if mark in MEASUREMENTS:
+            legend[name] = _measurement(canvas, part, styles[name], mark, top, order)
+        elif mark == Mark.BOUND and (not name or name in styles):
+            marker = "_" * (len(part) == 1)
+            canvas.plot(x, y, color=colour, linestyle=dashes, marker=marker, markersize=14, **thin)
+            legend[axes.dashes_label] = Line2D([], [], color=INK, linestyle=dashes, **thin)
+        elif mark in (Mark.BOUND, Mark.GUIDE):
+            pattern = ":" if mark == Mark.GUIDE else next(other_dashes)
+            (legend[name],) = canvas.plot(x, y, color=INK, linestyle=pattern, **thin)
+        elif mark == Mark.VIOLATION:
+            legend["violated"] = _violation(canvas, part)
+    if (rows[rows["mark"].isin(MEASUREMENTS)]["y"] > top).any():
+        legend["diverged or off the scale"] = Line2D([], [], color=INK, marker="x", linestyle="")
     _limits(canvas, axes, rows)
-    return {plain(label): handle for label, handle in legend.items()}
-
-
-def draw_bars(canvas: Canvas, axes: Axes, rows: pd.DataFrame) -> None:
-    bars = rows[rows["mark"] == Mark.BAR]
-    drawn = canvas.bar(bars["series"], bars["y"], width=0.5, color=[ALARM, FAINT])
-    canvas.bar_label(drawn, fmt="%.4g", padding=2)
-    canvas.axhline(0, color=INK, linewidth=0.7)
-    canvas.margins(x=0.3, y=0.15)
-    canvas.grid(visible=False, axis="x")
-
-
-def subtitle(rows: pd.DataFrame, width: int) -> str:
-    notes = rows[rows["mark"] == Mark.NOTE]["series"]
-    unbroken = (note.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}") for note in notes)
-    return "".join(f"\n{textwrap.fill(note, width)}" for note in unbroken)
+    return legend
 
 
 def _measurement(
     canvas: Canvas, part: pd.DataFrame, look: Look, mark: str, top: float, order: int
 ) -> Line2D:
     lost = part["y"] > top
-    stride = max(len(part) // _MARKERS_ON_A_LINE, 1)
-    is_promise = not look.marker
+    every = max(len(part) // _MARKERS_ON_A_LINE, 1)
+    size = mpl.rcParams["lines.markersize"]
     style: dict[str, Any] = {
-        "linestyle": "--" if is_promise else "-",
-        "markevery": (order % stride, stride),
+        "linestyle": "-" if look.marker else "--",
+        "markevery": (order % every, every),
     }
     if look.is_tuned:
-        style |= {"markerfacecolor": "white", "markeredgewidth": 0.9, "linewidth": 1}
+        style |= {"markerfacecolor": "white", "markeredgewidth": size / 4.5, "linewidth": size / 4}
     if look.marker == "*":
-        style = {"linestyle": "", "markersize": 10, "markeredgewidth": 0, "zorder": 5}
+        style = {"linestyle": "", "markersize": 2.5 * size, "markeredgewidth": 0, "zorder": 5}
     if mark == Mark.POINTS:
-        style = {"linestyle": "", "markerfacecolor": "none", "markersize": 6, "zorder": 4}
+        style = {"linestyle": "", "markerfacecolor": "none", "markersize": 1.4 * size, "zorder": 4}
     (line,) = canvas.plot(
         part["x"], part["y"].mask(lost), color=look.colour, marker=look.marker, **style
     )
@@ -114,11 +79,24 @@ def _measurement(
             part["x"], part["low"].mask(lost), high, color=look.colour, alpha=0.15, linewidth=0
         )
     if lost.any():
-        height = np.full(lost.sum(), 0.975 - 0.03 * (order % 3))
+        height = np.full(lost.sum(), 0.97 - 0.04 * (order % 3))
         canvas.plot(
             part["x"][lost], height, "x", color=look.colour, transform=canvas.get_xaxis_transform()
         )
     return line
+
+
+def _violation(canvas: Canvas, part: pd.DataFrame) -> Any:
+    """Shades the range of x in which the statement fails, out to halfway to the next point."""
+    scale = canvas.xaxis.get_transform()
+    x = scale.transform(part["x"].to_numpy())
+    edges = scale.inverted().transform(np.concatenate([x[:1], (x[1:] + x[:-1]) / 2, x[-1:]]))
+    changes = np.flatnonzero(np.diff(part["z"], prepend=0, append=0))
+    spans = [
+        canvas.axvspan(left, right, color=ALARM, alpha=0.13, linewidth=0, zorder=1)
+        for left, right in edges[changes].reshape(-1, 2)
+    ]
+    return spans[0]
 
 
 def _limits(canvas: Canvas, axes: Axes, rows: pd.DataFrame) -> None:
@@ -126,7 +104,11 @@ def _limits(canvas: Canvas, axes: Axes, rows: pd.DataFrame) -> None:
     if axes.y_limits:
         canvas.set_ylim(*axes.y_limits)
     elif "y" in axes.log:
-        headroom = (high / low) ** 0.12 if (rows["y"] > _HUGE).any() else 1
-        canvas.set_ylim(max(low, high * _LARGEST_SPAN), high * headroom)
-    if "x" not in axes.log and (rows["x"].dropna() % 1 == 0).all():
-        canvas.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+        high *= (high / max(low, high * _LARGEST_SPAN)) ** 0.12 if (rows["y"] > _HUGE).any() else 1
+        # A run that blows up must not push the bound that it breaks out of the panel.
+        bounds = rows["y"][(rows["mark"] == Mark.BOUND) & (rows["y"] > 0)]
+        lowest = high * _LARGEST_SPAN
+        canvas.set_ylim(max(low, min(lowest, bounds.max() / 10) if len(bounds) else lowest), high)
+    if "x" not in axes.log:
+        is_whole = (rows["x"].dropna() % 1 == 0).all()
+        canvas.xaxis.set_major_locator(MaxNLocator(5, integer=is_whole, steps=[1, 2, 2.5, 5, 10]))

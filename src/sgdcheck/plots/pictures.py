@@ -1,72 +1,75 @@
-"""Paths in the plane, images, and maps of ratios."""
+"""Iterates on a graph or on level sets, images, and maps of ratios."""
 
+from collections.abc import Mapping
+from typing import Any
+
+import matplotlib as mpl
 import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes as Canvas
 from matplotlib.colors import LogNorm
 
-from sgdcheck.core.numbers import Axes
-from sgdcheck.plots.style import ALARM, FAINT, INK, looks
+from sgdcheck.core.numbers import Axes, Mark
+from sgdcheck.plots.style import FAINT, INK, Look
+
+_MOST_ARROWS, _MOST_MARKED = 6, 30
 
 
-def draw_plane(canvas: Canvas, axes: Axes, rows: pd.DataFrame) -> None:
-    styles = looks(list(dict.fromkeys(rows["series"])))
-    for name, path in rows.groupby("series", sort=False):
-        if name.startswith("_"):
-            canvas.plot(path["x"], path["y"], color=FAINT, linewidth=0.7)
-        elif len(path) == 1:
-            canvas.plot(
-                path["x"],
-                path["y"],
-                "*",
-                color=ALARM,
-                markeredgecolor="white",
-                markeredgewidth=0.5,
-                markersize=12,
-                label=name,
-                zorder=5,
+def draw_geometry(
+    canvas: Canvas, axes: Axes, rows: pd.DataFrame, styles: Mapping[str, Look]
+) -> dict[str, Any]:
+    """A panel without axis labels is the plane, and keeps its angles."""
+    size, width = mpl.rcParams["lines.markersize"], mpl.rcParams["lines.linewidth"]
+    legend = {}
+    for (name, mark), path in rows.groupby(["series", "mark"], sort=False):
+        x, y = path["x"].to_numpy(), path["y"].to_numpy()
+        if mark == Mark.BACKDROP:
+            (legend[name],) = canvas.plot(x, y, color=FAINT, linewidth=0.55 * width, zorder=1)
+        elif mark == Mark.GRAPH:
+            (legend[name],) = canvas.plot(x, y, color="#555555", linewidth=0.8 * width, zorder=2)
+        elif mark == Mark.MINIMISER:
+            (legend[name],) = canvas.plot(
+                x, y, "*", color=INK, mec="white", mew=size / 8, markersize=3 * size, zorder=6
             )
         else:
-            is_short = len(path) < 30
-            canvas.plot(
-                path["x"],
-                path["y"],
-                marker="." * is_short,
-                color=styles[name].colour,
-                linewidth=1.3 if is_short else 0.7,
-                label=name,
+            colour, is_marked = styles[name].colour, len(path) < _MOST_MARKED
+            (legend[name],) = canvas.plot(
+                x, y, marker="o" * is_marked, color=colour, lw=width * (0.8 if is_marked else 0.5)
             )
-            canvas.plot(
-                path["x"].iloc[0], path["y"].iloc[0], "o", color=INK, markerfacecolor="white"
+            arrow = {"arrowstyle": "-|>", "color": colour, "shrinkB": size / 2, "linewidth": 0}
+            for k in range(1, len(path)) if len(path) <= _MOST_ARROWS else ():
+                canvas.annotate("", (x[k], y[k]), (x[k - 1], y[k - 1]), arrowprops=arrow)
+            (legend["start"],) = canvas.plot(
+                x[0], y[0], "o", color=INK, markerfacecolor="white", markersize=1.4 * size, zorder=5
             )
-    canvas.set_aspect("equal")
-    canvas.set_axis_off()
-    canvas.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=3, columnspacing=1)
+    if not axes.x_label:
+        canvas.set_aspect("equal")
+        canvas.set_axis_off()
+    return legend
 
 
-def draw_picture(canvas: Canvas, axes: Axes, rows: pd.DataFrame) -> None:
+def draw_picture(
+    canvas: Canvas, axes: Axes, rows: pd.DataFrame, styles: Mapping[str, Look]
+) -> dict[str, Any]:
     canvas.imshow(rows.pivot_table("z", "y", "x"), origin="lower", cmap="gray", vmin=0, vmax=0.6)
     canvas.set_axis_off()
+    return {}
 
 
-def draw_map(canvas: Canvas, axes: Axes, rows: pd.DataFrame) -> None:
+def draw_map(
+    canvas: Canvas, axes: Axes, rows: pd.DataFrame, styles: Mapping[str, Look]
+) -> dict[str, Any]:
+    """Orange where the piecewise schedule is the faster, and blue where a constant step is."""
     grid = rows.pivot_table("z", "y", "x")
-    reach = float(np.exp(np.abs(np.log(grid.to_numpy())).max()))
-    colours = sns.color_palette("vlag", as_cmap=True)
-    canvas.imshow(
-        grid, origin="lower", aspect="auto", cmap=colours, norm=LogNorm(1 / reach**1.3, reach**1.3)
-    )
+    reach = float(np.exp(np.abs(np.log(grid.to_numpy())).max())) ** 1.6
+    ends = [styles[name].colour for name in ("piecewise", "constant")]
+    colours = sns.blend_palette([ends[0], "white", ends[1]], as_cmap=True)
+    canvas.imshow(grid, origin="lower", aspect="auto", cmap=colours, norm=LogNorm(1 / reach, reach))
     for (row, column), value in np.ndenumerate(grid.to_numpy()):
-        canvas.text(
-            column,
-            row,
-            f"{value:.2g}" if value < 100 else f"{value:.0f}",
-            ha="center",
-            va="center",
-            fontsize="x-small",
-            color=INK,
-        )
+        text = f"{value:.2g}" if value < 100 else f"{value:.0f}"
+        canvas.text(column, row, text, ha="center", va="center", fontsize="small", color=INK)
     canvas.set_xticks(range(grid.shape[1]), [f"{x:.4g}" for x in grid.columns])
     canvas.set_yticks(range(grid.shape[0]), [f"{y:.4g}" for y in grid.index])
     canvas.grid(visible=False)
+    return {}

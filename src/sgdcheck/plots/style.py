@@ -1,88 +1,105 @@
-"""The house style. A method keeps its colour and marker in every figure."""
+"""The house style. A hue names a method in every figure, and its shades name problems or steps."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import cycle
 from typing import Any
 
+import numpy as np
 import seaborn as sns
 from matplotlib.axes import Axes as Canvas
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from sgdcheck.core.numbers import Axes
 
-_BLUE, _ORANGE, _GREEN, _RED, _PURPLE, _BROWN, _, _GREY, _, _SKY = sns.color_palette("colorblind")
-_PALE_GREEN, _DEEP_PURPLE, _PLUM = "#7ccba2", "#702f8a", "#a3195b"
+_BLUE, _ORANGE, _GREEN, _PURPLE, _TEAL = "#0173b2", "#de8f05", "#029e73", "#8a55b8", "#1aa7b8"
+_OLIVE, _BROWN, _TAN, _PINK, _INDIGO = "#8f9222", "#7a4a38", "#c49a6c", "#e27cc0", "#332288"
+_WINE, _ROSE, _SLATE = "#882255", "#cc6677", "#5f7482"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-INK, FAINT, ALARM = "#222222", "#b5b5b5", _RED
+_MARKERS = "os^Dv<>Ph"
+# Red is kept for what breaks a bound, and for the controls that must.
+INK, FAINT, ALARM = "#222222", "#b5b5b5", "#d62728"
 
 
 @dataclass(frozen=True)
 class Look:
     colour: Any
-    marker: str  # none for what a theorem promises, which is dashed
+    marker: str  # none for what a theorem guarantees, which is dashed
     is_tuned: bool = False
+
+
+def shade(colour: Any, lightness: float) -> Any:
+    return sns.set_hls_values(colour, l=lightness)
+
+
+def shades(colour: Any, count: int, lightest: float = 0.68, darkest: float = 0.16) -> list[Any]:
+    """From light to dark, so that their order survives in greyscale."""
+    return [shade(colour, level) for level in np.linspace(lightest, darkest, count)]
 
 
 def _tuned(colour: Any, marker: str) -> Look:
     """A method at its best keeps its hue, darker, with hollow markers."""
-    return Look(tuple(0.55 * channel for channel in colour), marker, is_tuned=True)
+    return Look(shade(colour, 0.19), marker, is_tuned=True)
 
 
 _METHODS = {
-    ("SGD", "GD", "constant", "SGD, η/b₀", "uniform", "with replacement"): Look(_BLUE, "o"),
+    ("SGD", "GD", "projected SGD", "constant", "SGD, η/b₀", "SGD, uniform"): Look(_BLUE, "o"),
     ("constant, Corollary 1.1", "GD, step η/b₀"): Look(_BLUE, "o"),
     ("GD, step 1/L",): Look(INK, "*"),
     ("best constant", "constant, tuned", "GD, tuned step", "SGD, tuned step"): _tuned(_BLUE, "o"),
+    ("prescribed constant", "SGD, step too short"): Look(shade(_BLUE, 0.68), "<"),
+    ("SGD, step too long",): Look(shade(_BLUE, 0.19), ">"),
     ("constant, prescribed", "Corollary 1.1's budget"): Look(_BLUE, ""),
     ("piecewise", "piecewise, Proposition 1.1"): Look(_ORANGE, "s"),
     ("piecewise, tuned",): _tuned(_ORANGE, "s"),
-    ("SGD, 1/t", "SGD, η/(b₀√j)", "1/t"): Look(_SKY, "p"),
+    ("prescribed piecewise",): Look(shade(_ORANGE, 0.7), "D"),
     ("piecewise, prescribed", "Proposition 1.1's budget"): Look(_ORANGE, ""),
+    ("SGD, 1/t", "SGD, η/(b₀√j)", "1/t"): Look(_OLIVE, "p"),
     ("AdaGrad-Norm", "AdaGrad-Norm, η = 1"): Look(_GREEN, "^"),
-    ("AdaGrad-Norm, η = F(w₀)", "AdaGrad-Norm, η = factor"): Look(_PALE_GREEN, "v"),
+    ("AdaGrad-Norm, η = F(w₀)", "AdaGrad-Norm, η = factor"): Look("#7ccba2", "v"),
     ("AdaGrad-Norm, tuned η", "AdaGrad-Norm, tuned η and b₀"): _tuned(_GREEN, "^"),
-    ("Ghadimi-Lan",): Look(_PURPLE, "D"),
-    ("Ghadimi-Lan, knowing Δ",): Look(_DEEP_PURPLE, "P"),
-    ("Ghadimi-Lan, σ × factor",): Look(_PURPLE, "X"),
-    ("Ghadimi-Lan, L × factor",): Look(_PLUM, "s"),
+    ("Ghadimi-Lan", "Ghadimi-Lan, σ × factor"): Look(_PURPLE, "D"),
+    ("Ghadimi-Lan, knowing Δ", "Ghadimi-Lan, L × factor"): Look(shade(_PURPLE, 0.76), "P"),
     ("coordinate AdaGrad",): Look(_BROWN, "v"),
-    ("RMSprop", "line search"): Look(_PURPLE, "P"),
-    ("Adam", "cyclic", "SGD, step too long"): Look(_RED, "X"),
-    ("SGD, step too short", "reshuffled"): Look(_SKY, "<"),
-    ("squared norm", "importance", "Kaczmarz"): Look(_PURPLE, ">"),
+    ("RMSprop",): Look(_PINK, "P"),
+    ("Adam",): Look(_INDIGO, "X"),
+    ("line search",): Look(_SLATE, "h"),
+    ("SGD, reshuffled",): Look(_TAN, "<"),
+    ("SGD, importance",): Look(_ROSE, ">"),
+    ("randomized Kaczmarz",): Look(_TEAL, "o"),
+    ("uniform Kaczmarz",): Look(shade(_TEAL, 0.2), "^"),
+    ("cyclic Kaczmarz",): Look(_WINE, "s"),
     ("running mean", "tail average"): Look(INK, "d"),
-    ("worst case", "worst of two components"): Look(INK, "D"),
+    ("PEPit's worst case",): Look(INK, "D"),
 }
 _BY_NAME = {name: look for names, look in _METHODS.items() for name in names}
-_OTHERS = [
-    Look(*pair)
-    for pair in zip((_BLUE, _ORANGE, _GREEN, _PURPLE, _RED, _SKY, _BROWN), "os^DvP<", strict=True)
-]
-VERDICTS = {
-    "holds": Look(_GREEN, "o"),
-    "not-refuted": Look(_BLUE, "s"),
-    "vacuous": Look(_GREY, "d"),
-    "refuted": Look(_RED, "X"),
-    "control": Look(INK, "P"),
-}
 
 
-def looks(series: list[str]) -> dict[str, Look]:
-    taken = {_BY_NAME[name].colour for name in series if name in _BY_NAME}
-    spare = cycle([look for look in _OTHERS if look.colour not in taken] or _OTHERS)
-    return {name: _BY_NAME.get(name) or next(spare) for name in series}
+def hue(method: str) -> Any:
+    return _BY_NAME[method].colour if method else "#666666"
+
+
+def looks(series: Sequence[str], method: str) -> dict[str, Look]:
+    """Series that name no method take the shades of the figure's own, in their order."""
+    named = {
+        name: Look(ALARM, "X") for name in series if name.startswith(("control", "counterexample"))
+    } | _BY_NAME
+    others = [name for name in series if name not in named]
+    colours = shades(hue(method), len(others)) if len(others) > 1 else [hue(method)] * len(others)
+    return named | {
+        name: Look(colour, _MARKERS[k % len(_MARKERS)])
+        for k, (name, colour) in enumerate(zip(others, colours, strict=True))
+    }
 
 
 @dataclass(frozen=True)
 class Medium:
     width: float  # in inches
     row_height: float
-    columns: int
     font: float
     dpi: int
 
 
-MEDIA = {"paper": Medium(7.4, 2.95, 2, 8.5, 125), "slides": Medium(13.33, 3.9, 3, 12.5, 144)}
+MEDIA = {"paper": Medium(7.4, 2.35, 9, 180), "slides": Medium(13.33, 4.0, 15.5, 144)}
 
 
 def rc(medium: Medium) -> dict[Any, Any]:
@@ -91,41 +108,43 @@ def rc(medium: Medium) -> dict[Any, Any]:
         "font.family": "DejaVu Sans",  # ships with matplotlib, so every machine draws alike
         "mathtext.fontset": "dejavusans",
         "font.size": size,
-        "axes.titlesize": size + 0.5,
+        "axes.titlesize": size,
         "axes.titlelocation": "left",
         "axes.spines.top": False,
         "axes.spines.right": False,
-        "axes.linewidth": 0.7,
+        "axes.linewidth": size / 13,
         "axes.grid": True,
         "grid.color": "#ededed",
-        "xtick.labelsize": size - 1,
-        "ytick.labelsize": size - 1,
-        "legend.fontsize": size - 1.5,
-        "legend.framealpha": 0.85,
-        "legend.edgecolor": "none",
-        "legend.labelspacing": 0.25,
+        "xtick.labelsize": 0.88 * size,
+        "ytick.labelsize": 0.88 * size,
+        "legend.fontsize": 0.88 * size,
+        "legend.frameon": False,
+        "legend.labelspacing": 0.3,
+        "legend.columnspacing": 1.4,
         "lines.linewidth": size / 6,
         "lines.markersize": size / 2.2,
         "pdf.fonttype": 42,
     }
 
 
-def label_axes(canvas: Canvas, axes: Axes, most_ticks: int = 8) -> None:
+def label_axes(canvas: Canvas, axes: Axes) -> None:
     canvas.set(xlabel=axes.x_label, ylabel=axes.y_label)
     for axis in (canvas.xaxis, canvas.yaxis):
         if axis.get_scale() == "log":
             low, high = axis.get_view_interval()
-            subs = (1, 2, 5) if high < 60 * low else (1,)
-            axis.set_major_locator(LogLocator(subs=subs, numticks=most_ticks))
+            subs = (1, 1.5, 2, 3, 5, 7) if high < 4 * low else (1, 3) if high < 60 * low else (1,)
+            axis.set_major_locator(
+                LogLocator(subs=subs, numticks=6 if axis.axis_name == "x" else 7)
+            )
             axis.set_minor_locator(NullLocator())
             # Plain text, since typesetting every tick as mathematics doubles the drawing time.
             axis.set_major_formatter(FuncFormatter(_tick))
 
 
 def _tick(value: float, position: int) -> str:
-    if 1e-2 <= value <= 1e3:
+    if 1e-2 <= value < 1e4:
         return f"{value:g}"
-    mantissa, exponent = f"{value:.0e}".split("e")
+    mantissa, exponent = f"{value:.1e}".replace(".0e", "e").split("e")
     return f"{mantissa}×".removeprefix("1×") + "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
 
 

@@ -1,6 +1,6 @@
 """A problem: an objective, a start, its constants and the hypotheses that it meets."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from math import nan
@@ -129,6 +129,12 @@ class Problem:
             shifts = self.spread * np.sqrt(self.d) * np.eye(self.d)
             starts = starts + np.vstack([shifts, -shifts])
         return float(self.objective.values(starts).mean()) - self.constants.F_star
+
+    @property
+    def summary(self) -> dict[str, float]:
+        """Its size, and those of its constants that exist."""
+        known = {"n": self.objective.n, "d": self.d, **asdict(self.constants), "Delta": self.Delta}
+        return {name: float(value) for name, value in known.items() if np.isfinite(value)}
 
     @cached_property
     def start_gradient(self) -> float:

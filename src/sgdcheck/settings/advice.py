@@ -83,7 +83,7 @@ def _prescribed(problem: Problem, context: Context) -> dict[str, Candidate]:
         ),
         "prescribed piecewise": Candidate(
             sgd(staged.capped(context.budget), sampler),
-            f"{staged.steps[0]:.3g} down to {staged.steps[-1]:.3g} in {len(staged.steps)} stages",
+            f"{staged.steps[0]:.3g} down to {staged.steps[-1]:.3g} in {len(staged.steps)} levels",
             f"Proposition 1.1, after {sum(staged.lengths):.3g} updates",
         ),
     }
@@ -204,7 +204,7 @@ def plan(case: Case, context: Context) -> Plan:
 
 
 def _prescriptions(problem: Problem, context: Context) -> Iterator[Observation]:
-    """Each promise's first step and budget, and when its expected error really arrives."""
+    """Each guarantee's first step size and budget, and the hitting time of its expected error."""
     if not errors.is_covered(problem):
         return
     (L, mu, sigma2), eps = errors.constants_of(problem), context.eps * problem.eps0

@@ -27,7 +27,7 @@ def cases(context: Context) -> Iterator[Case]:
     ]
     for name, role, (inputs, targets), hidden, relu in designs:
         rng = context.rng(name)
-        problem = network(name, inputs[:_ROWS], targets[:_ROWS], hidden, rng, relu=relu)
+        problem = network("network", inputs[:_ROWS], targets[:_ROWS], hidden, rng, relu=relu)
         # Biases of exactly 0 could leave a unit on ReLU's kink, where there is no derivative.
         yield Case(name, role, replace(problem, start=rng.standard_normal(problem.d)))
 

@@ -14,6 +14,8 @@ from sgdcheck.problems.knots import bump, steep_start
 from sgdcheck.problems.parabolas import parabola
 from sgdcheck.problems.problem import Problem
 from sgdcheck.settings.shared import gradients, suites
+from sgdcheck.settings.shared.sketches import sketch
+from sgdcheck.settings.terms import descent
 
 _STEP = {"eta": Range(0.1, 10), "b0": Range(1e-3, 300)}
 
@@ -34,6 +36,20 @@ def cases(context: Context) -> Iterator[Case]:
     for name, first, slope, b0 in (("large", 1.25, 1e-3, 1.000001), ("small", 2.8, 0.03, 0.999)):
         yield _planned(f"steep bump, {name} b₀", steep_start(first, slope, 2000), b0)
     yield _ladder(rungs=40, last=100)
+    if context.is_paper:
+        yield from _illustrations()
+
+
+def _illustrations() -> Iterator[Case]:
+    for b0 in np.linspace(0.2, 3, 57):
+        swept = {"eta": 1.0, "b0": b0, "last": 100, "series": "AdaGrad-Norm"}
+        yield Case(f"sweep, b₀ = {b0:g}", Role.ILLUSTRATION, parabola(1.0), swept)
+    method = adagrad_norm(1.0, 2.0, FullBatch())
+    yield sketch("sketch", parabola(1.0), method, "AdaGrad-Norm", 4, span=(-0.4, 1.1))
+    real = suites.robust_diabetes()
+    small = {"eta": 1.0, "b0": real.constants.L_F / 10, "last": 50}
+    for on, parameters in (_bump(L=1.0, slope=1e-3, last=50, eta=1.0, b0=1.000001), (real, small)):
+        yield Case(f"proof, {on.name}", Role.ILLUSTRATION, on, parameters, descent.adagrad_plan)
 
 
 def plan(case: Case, context: Context) -> Plan:

@@ -26,6 +26,8 @@ from sgdcheck.settings.shared.descent_times import (
 
 # The b0/(eta L) at which the remarks are judged: a small one, as the paper advises, and 1.
 _SMALL = 0.1
+# The two values of eta: each one's title, and the end of its cases' names.
+ETAS = (("η = 1", ""), ("η = F(w₀)", ", η = F(w₀)"))
 
 
 def cases(context: Context) -> Iterator[Case]:
@@ -42,7 +44,7 @@ def cases(context: Context) -> Iterator[Case]:
         parameters = {"ratios": ratios, "limit": limit, "eta": 1.0}
         yield Case(problem.name, role, problem, parameters)
         journal = {"ratios": np.logspace(-6, 0, 7), "eta": journal_eta(problem)}
-        yield Case(f"{problem.name}, η = F(w₀)", role, problem, parameters | journal)
+        yield Case(problem.name + ETAS[1][1], role, problem, parameters | journal)
 
 
 def plan(case: Case, context: Context) -> Plan:
@@ -70,7 +72,7 @@ def plan(case: Case, context: Context) -> Plan:
             "level": steps["AdaGrad-Norm"][tuned],
         }
         sweep = symbols | {"b0": ratios * eta * L, "fixed": steps["GD"]}
-        # Too long a step wanders chaotically on a nonconvex function, and may arrive by luck.
+        # Too long a step wanders chaotically on a nonconvex function, and may converge by luck.
         is_chaotic = Fact.CONVEX not in problem.facts
         for name, values in steps.items():
             yield Observation("race", values, sweep, name, unstable=is_chaotic and name == "GD")
@@ -83,7 +85,8 @@ def plan(case: Case, context: Context) -> Plan:
         yield single("limiting-step", eta / b[-1], at_small)
         settled = single("settling", times[np.argmax(b >= 0.9 * b[-1])], at_small)
         yield replace(settled, symbols=at_small | {"steps": steps["AdaGrad-Norm"][small]})
-        yield Observation("step", eta / b[moving], at_small | {"t": times[moving]})
+        along = at_small | {"t": times[moving], "steps": times[moving][-1], "limit": eta / b[-1]}
+        yield Observation("step", eta / b[moving], along)
 
     return Plan(observe, runs)
 

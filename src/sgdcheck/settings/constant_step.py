@@ -17,7 +17,8 @@ from sgdcheck.problems.parabolas import rare_curvature
 from sgdcheck.problems.problem import Problem
 from sgdcheck.settings.shared import errors, suites
 from sgdcheck.settings.shared.horizons import until_settled
-from sgdcheck.settings.shared.quadratic_families import QUADRATICS
+from sgdcheck.settings.shared.quadratic_families import QUADRATICS, two_parabolas
+from sgdcheck.settings.terms import strongly_convex
 
 
 def adopt(problem: Problem, role: Role, context: Context) -> Iterator[Case]:
@@ -35,6 +36,13 @@ def cases(context: Context) -> Iterator[Case]:
             parameters = {"eta": eta, "times": log_times(WARM_UP, 6), "enumerated": True}
             yield Case(f"two hinges, ηL = {eta}", Role.TIGHT, two_hinges(), parameters)
     if context.is_paper:
+        yield from strongly_convex.cases()
+        for eta in np.linspace(0.025, 1, 40):
+            if not np.isclose(eta, 0.5):  # the bound's pole
+                swept = {"eta": eta, "times": np.array([1]), "series": "SGD"}
+                yield Case(
+                    f"sweep, η = {eta:g}", Role.ILLUSTRATION, two_parabolas(2, 0, 1, 0), swept
+                )
         for sigma in (0, 1):
             problem, small = rare_curvature(10, sigma), {"eta": 0.5, "times": np.arange(1, 5)}
             yield Case(
@@ -75,7 +83,7 @@ def plan(case: Case, context: Context) -> Plan:
 
 SETTING = Setting(
     method="SGD with the constant step eta, drawing components uniformly with replacement",
-    symbols={"eta": "the step", **errors.SYMBOLS},
+    symbols={"eta": "the step size", **errors.SYMBOLS},
     quantities=errors.QUANTITIES,
     cases=cases,
     plan=plan,

@@ -14,6 +14,7 @@ from sgdcheck.problems.losses import LOGISTIC
 from sgdcheck.problems.parabolas import parabola
 from sgdcheck.problems.regression import regression
 from sgdcheck.settings.shared import gradients, suites
+from sgdcheck.settings.shared.sketches import sketch
 
 _HORIZON = 10_000
 
@@ -32,6 +33,13 @@ def cases(context: Context) -> Iterator[Case]:
     for problem, role, share, last in members:
         parameters = {"eta": share / problem.constants.L_F, "last": last}
         yield Case(f"{problem.name}, ηL = {share:g}", role, problem, parameters)
+    if context.is_paper:
+        yield sketch(
+            "sketch, parabola", parabola(1.0), gradient_descent(3.0), "GD", 3, span=(-8.4, 8.4)
+        )
+        yield sketch(
+            "sketch, softplus", softplus, gradient_descent(4.0), "GD", 25, span=(-0.5, 5.5)
+        )
 
 
 def plan(case: Case, context: Context) -> Plan:

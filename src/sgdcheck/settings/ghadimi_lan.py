@@ -20,7 +20,7 @@ from sgdcheck.checking.setting import (
 )
 from sgdcheck.core.arrays import log_times
 from sgdcheck.evidence.observation import Observation, skipped
-from sgdcheck.methods.prescriptions import ghadimi_lan_step
+from sgdcheck.methods.prescriptions import GHADIMI_LAN_STEP, ghadimi_lan_step
 from sgdcheck.methods.samplers import Uniform
 from sgdcheck.methods.sgd import sgd
 from sgdcheck.problems.knots import bump, knotted, long_slope, steep_bump
@@ -29,6 +29,7 @@ from sgdcheck.problems.problem import Fact, Problem
 from sgdcheck.settings.shared import gradients, suites
 from sgdcheck.settings.shared.enumerating import LONGEST_ENUMERATION
 from sgdcheck.settings.shared.noisy_suite import NOISY_HUBER, deltas, noisy_suite
+from sgdcheck.settings.shared.sketches import sketch
 
 
 def adopt(problem: Problem, role: Role, context: Context) -> Iterator[Case]:
@@ -45,6 +46,10 @@ def cases(context: Context) -> Iterator[Case]:
     yield Case("long slope", Role.TIGHT, slope, {"last": 40_000})
     ledge = knotted("ledge", [-3, -1, 1, 3], [0, 2, 0, 2], start=0.0)
     yield Case("ledge", Role.TIGHT, ledge, {"last": 2, "without start": True})
+    if context.is_paper:
+        swept = {"last": 2, "without start": True, "deltas": tuple(np.linspace(0.5, 0.99, 50))}
+        yield Case("sweep", Role.ILLUSTRATION, ledge, swept)
+        yield sketch("sketch", ledge, sgd(1.0), "Ghadimi-Lan", 1, span=(-3.2, 1.8))
     for d in (1, 2, 50):
         parameters = {
             "horizons": log_times(context.pick(3000, 10_000, 100_000), 5, first=100),
@@ -63,7 +68,7 @@ def plan(case: Case, context: Context) -> Plan:
         symbols = gradients.noise_symbols(problem, context) | {"eta": eta}
         method, times = sgd(eta, Uniform(context.batch)), np.array([read_at or T])
         return gradients.gradient_plan(
-            case, context, method, times, symbols, quantities, deltas(problem)
+            case, context, method, times, symbols, quantities, case.get("deltas", deltas(problem))
         )
 
     horizons = case.get("horizons", np.array([case.get("last")])).tolist()
@@ -86,6 +91,7 @@ def _bump(L: float, slope: float, last: int) -> tuple[Problem, Mapping[str, Any]
 SETTING = Setting(
     method="SGD for T updates with the step eta = min(1/L, 1/(sigma sqrt T))",
     symbols={"eta": "the step", **gradients.SYMBOLS, **gradients.NOISE_SYMBOLS},
+    prescribed={r"\eta": GHADIMI_LAN_STEP},
     quantities={
         **gradients.QUANTITIES,
         "later-gradient": Quantity(

@@ -15,6 +15,8 @@ from sgdcheck.problems.knots import bump, steep_bump
 from sgdcheck.problems.parabolas import parabola
 from sgdcheck.problems.problem import Problem
 from sgdcheck.settings.shared import gradients, suites
+from sgdcheck.settings.shared.sketches import sketch
+from sgdcheck.settings.terms import descent
 
 _STEP = {"eta": Range(0.1, 10), "b": Range(0.01, 300)}
 _DRAWN_HORIZON, _LONG = 20, 400
@@ -45,6 +47,15 @@ def cases(context: Context) -> Iterator[Case]:
     )
     if context.is_paper:
         yield Case("worst case", Role.WORST_CASE, parabola(2**0.5))
+        yield sketch(
+            "sketch, bump", bump(1.0, 1.0, np.ones(4)), gradient_descent(1.0), "GD", 4, span=(0, 5)
+        )
+        yield sketch(
+            "sketch, parabola", parabola(1.0), gradient_descent(2.25), "GD", 4, span=(-2.6, 2.6)
+        )
+        for on, ratio in ((problem, 1), (suites.robust_diabetes(), 2)):
+            proved = {"eta": 1.0, "b": ratio * on.constants.L_F, "last": _DRAWN_HORIZON}
+            yield Case(f"proof, {on.name}", Role.ILLUSTRATION, on, proved, descent.fixed_step_plan)
 
 
 def plan(case: Case, context: Context) -> Plan:

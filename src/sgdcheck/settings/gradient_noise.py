@@ -38,12 +38,9 @@ def cases(context: Context) -> Iterator[Case]:
     for problem, role in few:
         yield Case(problem.name, role, problem, {"batches": True})
     yield Case("uncorrected weights", Role.CONTROL, few[0][0])
-    yield Case(
-        "gradient 1, noise ±1",
-        Role.TIGHT,
-        parabolas("unit", [1, 1], [1, -1], start=1.0),
-        {"reach": [1.0]},
-    )
+    two_points = parabolas("two points", [1, 1], [1, -1], start=1.0)
+    yield Case("gradient 1, noise ±1", Role.TIGHT, two_points, {"reach": [1.0]})
+    yield Case("sweep", Role.ILLUSTRATION, two_points, {"reach": np.linspace(0, 2, 41)})
     yield Case("rare curvature", Role.TIGHT, rare_curvature(10, 1.0))
     for problem, role in suites.strongly_convex(context):
         if not problem.spread:

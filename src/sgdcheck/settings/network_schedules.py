@@ -24,7 +24,9 @@ def cases(context: Context) -> Iterator[Case]:
         "digits": bundled.digits(),
     }
     for name, (inputs, targets) in data.items():
-        yield Case(name, Role.REAL, network(name, inputs, targets, (_WIDTH,), context.rng(name)))
+        yield Case(
+            name, Role.REAL, network("network", inputs, targets, (_WIDTH,), context.rng(name))
+        )
 
 
 def plan(case: Case, context: Context) -> Plan:
@@ -55,7 +57,7 @@ def plan(case: Case, context: Context) -> Plan:
 SETTING = Setting(
     method=(
         f"{_UPDATES} updates of SGD on {_WIDTH} hidden ReLU units, with a constant step or "
-        f"{_STAGES} stages that halve it"
+        f"{_STAGES} levels that halve it"
     ),
     symbols={},
     quantities={

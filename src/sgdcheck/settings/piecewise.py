@@ -1,4 +1,4 @@
-"""SGD with Proposition 1.1's stages, read at the end of each."""
+"""SGD with Proposition 1.1's schedule, read at the end of each level."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,13 @@ import numpy as np
 from sgdcheck.checking.family import families
 from sgdcheck.checking.setting import Case, Context, Plan, Role, Setting
 from sgdcheck.core.arrays import log_times
-from sgdcheck.methods.prescriptions import staged_schedule, stages_for
+from sgdcheck.methods.prescriptions import (
+    LEVEL_LENGTH,
+    LEVEL_TARGET,
+    TUNED_STEP,
+    staged_schedule,
+    stages_for,
+)
 from sgdcheck.methods.samplers import Uniform
 from sgdcheck.methods.sgd import sgd
 from sgdcheck.problems.parabolas import rare_curvature
@@ -33,7 +39,7 @@ def plan(case: Case, context: Context) -> Plan:
     ends, limit = np.cumsum(schedule.lengths, dtype=float), errors.longest_run(problem, context)
     fitting = int(np.sum(ends <= limit))
     note = (
-        f"{K} stages take {ends[-1]:.3g} updates; {fitting} fit the {limit:.3g} that can be checked"
+        f"{K} levels take {ends[-1]:.3g} updates; {fitting} fit the {limit:.3g} that can be checked"
     )
     if not fitting:
         return errors.uncovered(context, note)
@@ -49,13 +55,14 @@ def plan(case: Case, context: Context) -> Plan:
 
 
 SETTING = Setting(
-    method="SGD with Proposition 1.1's schedule, each stage rounded up, read after K stages",
+    method="SGD with Proposition 1.1's schedule, each level rounded up, read after K levels",
     symbols={
-        "K": "the number of stages",
-        "eta": "the last stage's step",
-        "eps": "its target, eps0/2^K",
+        "K": "the number of levels, each of which halves the error",
+        "eta": "the last level's step size",
+        "eps": "the target of a level",
         **errors.SYMBOLS,
     },
+    prescribed={r"\epsilon": LEVEL_TARGET, r"\eta_J": TUNED_STEP, "T_J": LEVEL_LENGTH},
     quantities=errors.QUANTITIES,
     cases=cases,
     plan=plan,

@@ -9,12 +9,14 @@ from sgdcheck.methods.prescriptions import projected_step
 from sgdcheck.problems.constrained import largest_coordinate, vee
 from sgdcheck.problems.landscapes import with_noise
 from sgdcheck.settings.shared import projection
+from sgdcheck.settings.terms import projected
 
 _HORIZON = 64
 
 
 def cases(context: Context) -> Iterator[Case]:
-    for problem, role in [(largest_coordinate(_HORIZON), Role.TIGHT), *projection.suite(context)]:
+    suite = projection.suite(context)
+    for problem, role in [(largest_coordinate(_HORIZON), Role.TIGHT), *suite]:
         symbols = projection.problem_symbols(problem, context)
         best = projected_step(symbols["D"], symbols["G"], symbols["sigma"], _HORIZON)
         for factor in (1.0,) if problem.objective.n > 1000 else (0.25, 1.0, 4.0):
@@ -27,6 +29,9 @@ def cases(context: Context) -> Iterator[Case]:
             )
     unconstrained = with_noise(vee(1.0, radius=1e3), 1.0)
     yield Case("|x| far from its boundary", Role.TIGHT, unconstrained, {"eta": 0.5, "last": 1000})
+    if context.is_paper:
+        yield projected.case_on(with_noise(vee(1.0, radius=2.0), 0.7, signs=True))
+        yield projected.case_on(next(problem for problem, role in suite if role == Role.REAL))
 
 
 def plan(case: Case, context: Context) -> Plan:

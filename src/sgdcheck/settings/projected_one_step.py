@@ -10,8 +10,8 @@ from sgdcheck.checking.setting import Case, Context, Plan, Quantity, Results, Ro
 from sgdcheck.core.arrays import squared_norms
 from sgdcheck.evidence.observation import Observation
 from sgdcheck.evidence.replays import Replay
-from sgdcheck.methods.samplers import Uniform
 from sgdcheck.methods.schedules import constant
+from sgdcheck.methods.sgd import sgd
 from sgdcheck.problems.constrained import ramp
 from sgdcheck.problems.landscapes import with_noise
 from sgdcheck.settings.shared import projection
@@ -21,6 +21,8 @@ from sgdcheck.settings.shared.probes import next_iterates, stochastic_gradients
 def cases(context: Context) -> Iterator[Case]:
     steps = {"etas": 2.0 ** np.arange(-7, 4)}
     yield Case("ramp", Role.TIGHT, ramp(), steps)
+    if context.is_paper:
+        yield Case("sweep", Role.ILLUSTRATION, ramp(), {"etas": np.linspace(0.2, 1.6, 71)})
     for problem, role in projection.suite(context):
         if problem.noise:
             problem = replace(
@@ -36,10 +38,7 @@ def plan(case: Case, context: Context) -> Plan:
     def observe(results: Results) -> Iterator[Observation]:
         gradients, chances = stochastic_gradients(problem, x)
         distances = np.array(
-            [
-                squared_norms(next_iterates(problem, x, eta, Uniform())[0] - problem.w_star)
-                for eta in etas
-            ]
+            [squared_norms(next_iterates(problem, x, sgd(eta))[0] - problem.w_star) for eta in etas]
         )
         mean, error = chances @ gradients, x - problem.w_star
         symbols = projection.problem_symbols(problem, context) | {
@@ -84,17 +83,19 @@ SETTING = Setting(
         "eta": "the step",
         "D": "the distance from x_t to the minimiser",
         "after": "the expected squared distance from x_(t+1) to it",
-        "tangent": "what the tangent at x_t promises",
+        "tangent": "the decrease that the tangent at x_t predicts on the way to x*",
         "G": "the norm of the gradient of f at x_t",
         "sigma": "the standard deviation of the gradient noise there",
     },
     quantities={
-        "progress": Quantity(r"\nabla f(x_t)^\top(x_t-x^*)", "what the tangent at x_t promises"),
+        "progress": Quantity(
+            r"\nabla f(x_t)^\top(x_t-x^*)", "the decrease that the tangent predicts"
+        ),
         "expansion": Quantity(
             r"\|x_{t+1}-x^*\|^2-\eta^2\|g\|^2+2\eta g^\top(x_t-x^*)",
             "its largest value over all draws g",
         ),
-        "convexity": Quantity(r"f(x_t)-f^*", "the excess value"),
+        "convexity": Quantity(r"f(x_t)-f^*", "the excess loss"),
     },
     cases=cases,
     plan=plan,

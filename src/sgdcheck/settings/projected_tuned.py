@@ -8,10 +8,12 @@ from sgdcheck.checking.family import Range, families
 from sgdcheck.checking.setting import Case, Context, Plan, Role, Setting, combined, known
 from sgdcheck.core.arrays import log_times
 from sgdcheck.evidence.observation import skipped
-from sgdcheck.methods.prescriptions import projected_step
+from sgdcheck.methods.prescriptions import PROJECTED_STEP, projected_step
+from sgdcheck.methods.sgd import sgd
 from sgdcheck.problems.constrained import largest_coordinate, ramp
 from sgdcheck.problems.problem import Problem
 from sgdcheck.settings.shared import projection
+from sgdcheck.settings.shared.sketches import sketch
 
 
 def adopt(problem: Problem, role: Role, context: Context) -> Iterator[Case]:
@@ -37,6 +39,8 @@ def cases(context: Context) -> Iterator[Case]:
     for problem, role in projection.suite(context):
         yield Case(problem.name, role, problem, {"horizons": horizons})
     if context.is_paper:
+        method = sgd(projected_step(1.0, 1.0, 0.0, 4))
+        yield sketch("sketch", ramp(), method, "projected SGD", 3, span=(0, 1))
         yield Case(
             "worst case",
             Role.WORST_CASE,
@@ -62,6 +66,7 @@ def plan(case: Case, context: Context) -> Plan:
 SETTING = Setting(
     method="projected SGD for T updates with the step eta = D/sqrt(T (G^2 + sigma^2))",
     symbols=projection.SYMBOLS,
+    prescribed={r"\eta": PROJECTED_STEP},
     quantities=projection.QUANTITIES,
     cases=cases,
     plan=plan,

@@ -27,7 +27,7 @@ _JUDGED_REPLICATES = 22
 
 def cases(context: Context) -> Iterator[Case]:
     n, d = context.pick((400, 200), (2000, 1000), (2000, 1000))
-    problem = gaussian_system("regression", n, d, context.rng("regression"))
+    problem = gaussian_system("large Gaussian", n, d, context.rng("regression"))
     problem = replace(problem, start=context.rng("start").random(d))
     for design, (_, b0s, _) in _DESIGNS.items():
         for b0 in b0s:

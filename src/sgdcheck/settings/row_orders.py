@@ -21,7 +21,9 @@ _FLOOR = 1e-13
 
 def cases(context: Context) -> Iterator[Case]:
     yield Case("fan of 50 lines", Role.TIGHT, fan(50))
-    yield Case("two axes", Role.TIGHT, regression("axes", np.eye(2), np.zeros(2), start=np.ones(2)))
+    yield Case(
+        "two axes", Role.TIGHT, regression("two axes", np.eye(2), np.zeros(2), start=np.ones(2))
+    )
     size = context.pick(64, 64, 128)
     yield Case("tomography", Role.SYNTHETIC, tomography(size, views=size * 3 // 2), {"size": size})
     for problem, role in consistent_suite(context):

@@ -1,4 +1,4 @@
-"""Constant against piecewise steps: what the theorems prescribe, and when each really arrives."""
+"""Constant against piecewise steps: what the theorems prescribe, and their hitting times."""
 
 from collections.abc import Iterator
 
@@ -48,7 +48,7 @@ def plan(case: Case, context: Context) -> Plan:
             "piecewise": staged,
             "best constant": errors.fastest_constant(moments, problem, eps, T),
         }
-        arrivals = {
+        hitting_times = {
             name: moments.hitting_time(s, eps, LONGEST_EXACT_HORIZON)
             for name, s in schedules.items()
         }
@@ -56,16 +56,16 @@ def plan(case: Case, context: Context) -> Plan:
             "K": K,
             "eps": eps,
             "T": T,
-            "best": arrivals["best constant"],
+            "best": hitting_times["best constant"],
         }
         unrounded = sum(steps_per_log(problem.eps0 / 2**J, *constants) for J in range(1, K + 1))
         yield single("stages", sum(staged.lengths), symbols, problem.name)
         yield single("unrounded", unrounded, symbols, problem.name)
-        yield single("best", arrivals["best constant"], symbols, problem.name)
+        yield single("best", hitting_times["best constant"], symbols, problem.name)
         yield single("race", T, symbols, "constant, prescribed")
         yield single("race", sum(staged.lengths), symbols, "piecewise, prescribed")
         for name, schedule in schedules.items():
-            yield single("race", arrivals[name], symbols, name)
+            yield single("race", hitting_times[name], symbols, name)
             if K == _DRAWN_K:
                 times = log_times(T, 60)
                 values = moments.expected(schedule, times)["distance"]
@@ -88,16 +88,14 @@ SETTING = Setting(
     },
     quantities={
         "stages": Quantity(
-            r"\sum_J \lceil T_J \rceil", "the length of Proposition 1.1's stages, each rounded up"
+            r"\sum_J \lceil T_J \rceil", "the length of Proposition 1.1's levels, each rounded up"
         ),
         "unrounded": Quantity(r"\sum_J T_J", "their length before rounding"),
         "best": Quantity(
-            r"\mathrm{updates\ of\ the\ best\ constant\ step}",
-            "when the best constant step arrives",
+            r"T_{\mathrm{best}}",
+            "the best constant step size's hitting time",
         ),
-        "race": Quantity(
-            r"\mathrm{updates\ to\ the\ target}", "when a schedule arrives, or is promised to"
-        ),
+        "race": Quantity(r"\mathrm{hitting\ time}", "a schedule's hitting time, or its budget"),
         "distance": errors.QUANTITIES["distance"],
     },
     cases=cases,

@@ -17,6 +17,7 @@ from sgdcheck.problems.landscapes import soft_norm, with_noise
 from sgdcheck.problems.problem import Fact, Problem
 from sgdcheck.settings.shared import gradients, suites
 from sgdcheck.settings.shared.noisy_suite import NOISY_HUBER, deltas, noisy_suite
+from sgdcheck.settings.terms import noisy_adagrad
 
 _LONG = 2_000_000
 _STEP = {"eta": Range(0.01, 10), "b0": Range(1e-3, 1e4)}
@@ -24,7 +25,7 @@ _LATER = 10 ** np.arange(3, 15)
 
 
 def rootless_step(eta: float, draw: Draw, b2: Array) -> float:
-    """The control: AdaGrad without its square root, whose steps add up too slowly to arrive."""
+    """The control: AdaGrad without its square root, whose steps add up too slowly to converge."""
     b2[0] += draw.gradient_norm2
     return float(eta / b2[0])
 
@@ -47,9 +48,10 @@ def cases(context: Context) -> Iterator[Case]:
     yield Case("long slope, no noise", Role.TIGHT, quiet, {"eta": 1.0, "b0": 6e5, "last": _LONG})
     if context.is_paper:
         # Twice as long, so that the journal's larger bound also falls below the start.
-        # About one run in 250 arrives by luck, and with 48 the test can spare six of them.
+        # About one run in 250 converges by luck, and with 48 the test can spare six of them.
         control = long | {"last": 2 * _LONG, "replicates": 48}
         yield Case("no square root", Role.CONTROL, slow, control)
+        yield from noisy_adagrad.cases()
 
 
 def plan(case: Case, context: Context) -> Plan:

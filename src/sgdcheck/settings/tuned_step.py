@@ -1,13 +1,14 @@
 """SGD with the constant step that Corollary 1.1 prescribes for a target, for its whole budget."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
 from sgdcheck.checking.family import Range, families
 from sgdcheck.checking.setting import Case, Context, Plan, Role, Setting
 from sgdcheck.core.arrays import log_times
-from sgdcheck.methods.prescriptions import tuned_budget, tuned_step
+from sgdcheck.methods.prescriptions import TUNED_BUDGET, TUNED_STEP, tuned_budget, tuned_step
 from sgdcheck.methods.samplers import Uniform
 from sgdcheck.methods.sgd import sgd
 from sgdcheck.problems.parabolas import rare_curvature
@@ -29,6 +30,10 @@ def cases(context: Context) -> Iterator[Case]:
         "rare curvature, ε/ε₀ = 0.99", Role.TIGHT, tight, {"share": 0.99, "series": "ε/ε₀ = 0.99"}
     )
     yield from suites.adopted(adopt, suites.strongly_convex(context), context)
+    for sigma, share in product((0.01, 1), np.linspace(0.05, 0.95, 19)) if context.is_paper else ():
+        swept = {"share": share, "series": f"σ = {sigma}"}
+        name = f"sweep, σ = {sigma}, ε/ε₀ = {share:g}"
+        yield Case(name, Role.ILLUSTRATION, rare_curvature(1000, sigma), swept)
 
 
 def plan(case: Case, context: Context) -> Plan:
@@ -45,7 +50,7 @@ def plan(case: Case, context: Context) -> Plan:
     method = sgd(eta, Uniform(context.batch))
     symbols = errors.problem_symbols(problem, context) | {"eta": eta, "eps": eps, "T": T}
     legs = [errors.Leg(method.schedule, np.array([T]), symbols, case.get("series", ""))]
-    if case.role != Role.FOUND:
+    if case.role not in (Role.FOUND, Role.ILLUSTRATION):
         times = np.unique(
             np.concatenate([log_times(T, 20), np.linspace(1, T, 20).astype(np.int64)])
         )
@@ -63,6 +68,7 @@ SETTING = Setting(
         "T": "the prescribed budget, rounded up",
         **errors.SYMBOLS,
     },
+    prescribed={r"\eta": TUNED_STEP, "T": TUNED_BUDGET},
     quantities=errors.QUANTITIES,
     cases=cases,
     plan=plan,

@@ -13,6 +13,7 @@ from sgdcheck.methods.kaczmarz import kaczmarz
 from sgdcheck.methods.samplers import Cyclic
 from sgdcheck.problems.regression import linear_part, regression
 from sgdcheck.problems.systems import unit_rows
+from sgdcheck.settings.shared.sketches import hyperplanes, sketch
 
 _ROUNDS = np.arange(1, 21)
 
@@ -31,7 +32,9 @@ def cases(context: Context) -> Iterator[Case]:
     )
     pairs.append(("two images of a 0", Role.REAL, bundled.digits()[0][[0, 10]]))
     for name, role, rows in pairs:
-        yield Case(name, role, regression(name, rows, np.zeros(2)))
+        yield Case(name, role, regression("two hyperplanes", rows, np.zeros(2)))
+    drawn = regression("two hyperplanes", pairs[1][2], np.zeros(2), start=[-0.25, 1.0])
+    yield sketch("sketch", drawn, kaczmarz(Cyclic()), "cyclic Kaczmarz", 16, backdrop=hyperplanes)
 
 
 def plan(case: Case, context: Context) -> Plan:

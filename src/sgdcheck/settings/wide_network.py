@@ -30,7 +30,7 @@ def cases(context: Context) -> Iterator[Case]:
         chosen = np.linspace(0, len(targets) - 1, _ROWS).astype(int)
         for width in widths:
             problem = network(
-                name, inputs[chosen], targets[chosen], (width,), context.rng(name, width)
+                "network", inputs[chosen], targets[chosen], (width,), context.rng(name, width)
             )
             yield Case(f"{name}, width {width}", Role.REAL, problem, {"width": width})
     tiny = network("one unit, one point", [[1.0]], [0.0], (1,), context.rng("tiny"))
@@ -52,8 +52,10 @@ def plan(case: Case, context: Context) -> Plan:
         "Delta": problem.Delta,
     }
 
+    data = case.name.split(",")[0]
+
     def observe(results: Results) -> Iterator[Observation]:
-        yield single("rank", np.linalg.matrix_rank(first), symbols, problem.name)
+        yield single("rank", np.linalg.matrix_rank(first), symbols, data)
         if not problem.Delta:
             return
         iterates = results["run"]["iterate"][:, 0]
@@ -66,8 +68,8 @@ def plan(case: Case, context: Context) -> Plan:
         loss = model.values(iterates)
         gradient = np.einsum("ti,tij,tj->t", residuals, kernels, residuals) / model.n
         along, series = symbols | {"t": _TIMES, "F": loss}, f"width {case['width']}"
-        yield single("drift", drift, symbols, problem.name)
-        yield single("departure", departure, symbols, problem.name)
+        yield single("drift", drift, symbols, data)
+        yield single("departure", departure, symbols, data)
         yield Observation("loss", loss, along, series, _TIMES)
         yield Observation("gradient", gradient, along, series, _TIMES)
 

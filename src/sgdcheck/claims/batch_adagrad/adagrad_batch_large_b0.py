@@ -1,7 +1,7 @@
 """Theorem 2, case 1, solved for the least epsilon that the printed T guarantees."""
 
 from sgdcheck.checking.claim import Claim, Statement
-from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.checking.regimes import INFORMATIVE
 from sgdcheck.settings.batch_adagrad import SETTING
 from sgdcheck.settings.shared.gradients import SMOOTH
@@ -10,7 +10,7 @@ CLAIM = Claim(
     id="adagrad-batch-large-b0",
     setting=SETTING,
     source="Ward, Theorem 2, case 1",
-    says="From b₀ ≥ ηL, AdaGrad's least squared gradient falls like 1/T.",
+    says="From b₀ ≥ ηL, AdaGrad's least squared gradient norm falls like 1/T.",
     statement=Statement(
         "least-gradient",
         "<=",
@@ -21,11 +21,28 @@ CLAIM = Claim(
     regime=INFORMATIVE,
     credit="The printed number of steps is solved for ε here.",
     figure=Figure(
-        "From a large b₀, the bump reaches two thirds of the bound",
+        "From a large b₀, only a function built against AdaGrad comes near the bound",
+        "The least squared gradient norm with η = 1. The bump keeps it level until the horizon "
+        "that it was built for. Least squares is strongly convex, and leaves the bound far "
+        "behind.",
         (
-            Curves("The bump, built to be slow", "steep bump, large*"),
-            Curves("Diabetes", ("diabetes, b₀ = 1 ηL", "diabetes, b₀ = 10 ηL")),
-            Margins(),
+            Curves(
+                "Bump",
+                "steep bump, large*",
+                per="first",
+                y_label=r"$\min_{t<T}\|\nabla F(w_t)\|^2/\|\nabla F(w_0)\|^2$",
+            ),
+            Curves(
+                "Diabetes",
+                ("diabetes, b₀ = 1 ηL", "diabetes, b₀ = 10 ηL"),
+                per="first",
+                y_label=r"$\min_{t<T}\|\nabla F(w_t)\|^2/\|\nabla F(w_0)\|^2$",
+                y_limits=(1e-6, 1e4),
+            ),
         ),
+        "AdaGrad-Norm",
+        "Theorem 2, case 1",
+        {"steep*": "b₀ = 1 ηL"},
+        shared=False,
     ),
 )

@@ -1,8 +1,10 @@
 """The remark that AdaGrad can be significantly faster than the step 1/L."""
 
 from sgdcheck.checking.claim import Claim, Statement
-from sgdcheck.checking.figure import Curves, Figure, Margins
-from sgdcheck.settings.batch_race import SETTING
+from sgdcheck.checking.figure import Curves, Figure
+from sgdcheck.settings.batch_race import ETAS, SETTING
+
+_SHOWN = ("diabetes", "breast cancer", "log wells")
 
 CLAIM = Claim(
     id="adagrad-beats-tuned-gd",
@@ -20,17 +22,24 @@ CLAIM = Claim(
     statement=Statement("advised", "<=", "tuned/2"),
     kind="exists",
     figure=Figure(
-        "AdaGrad can halve the updates of the step 1/L, where L overstates the curvature",
-        (
+        "AdaGrad can beat the step size 1/L, where L overstates the curvature",
+        "Updates until the squared gradient norm is 10⁻⁶, over those of gradient descent at "
+        "1/L. The logistic loss on the breast cancer data is much flatter near its minimiser "
+        "than L says.",
+        tuple(
             Curves(
-                "Across b₀",
-                ("diabetes", "breast cancer", "log wells"),
+                title,
+                tuple(name + end for name in _SHOWN),
                 quantity="steps",
                 per="tuned",
+                only=("b0 <= eta*L",),
                 guides={"our criterion": "tuned/2"},
-                y_label="updates / updates of GD at $1/L$",
-            ),
-            Margins(),
+                y_label="hitting time / that of GD at $1/L$",
+            )
+            for title, end in ETAS
         ),
+        "AdaGrad-Norm",
+        "our criterion",
+        {f"{name},*": name for name in _SHOWN},
     ),
 )

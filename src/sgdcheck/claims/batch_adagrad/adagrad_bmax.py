@@ -1,7 +1,7 @@
 """Theorem 2's limit on b_t, with a formula for each of its cases."""
 
 from sgdcheck.checking.claim import Claim, Statement
-from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.checking.regimes import dominant
 from sgdcheck.settings.batch_adagrad import SETTING
 from sgdcheck.settings.shared.gradients import SMOOTH
@@ -12,7 +12,7 @@ CLAIM = Claim(
     id="adagrad-bmax",
     setting=SETTING,
     source="Ward, Theorem 2",
-    says="The step's denominator stays bounded, so the step does not die away.",
+    says="The step size's denominator stays bounded, so the step size does not die away.",
     statement=Statement(
         "b", "<=", f"{_LOGARITHM} + {_HEIGHT}", when=("b0 < eta*L",), assumes=SMOOTH
     ),
@@ -22,12 +22,15 @@ CLAIM = Claim(
     credit="The limit for b₀ ≥ ηL is not in the text: it is the one that case 1's rate uses.",
     figure=Figure(
         "AdaGrad's denominator levels off below its limit",
-        (
-            Curves(
-                "Case 2 on diabetes", "diabetes, b₀ = 0.*", per="eta*L", y_label=r"$b_T/(\eta L)$"
-            ),
-            Curves("Case 1 on the parabola", "parabola, *", log="x", y_label="$b_T$"),
-            Margins("Case 2, at each case's worst point"),
+        "The denominator of the step size along the run, with η = 1. The ladder lets it climb "
+        "to ηL on tiny gradients while F rises, and then makes it pay for the way down: that is "
+        "why the limit needs its logarithm.",
+        tuple(
+            Curves(title, name, per="eta*L", y_label=r"$b_T/(\eta L)$", y_limits=(0.1, 100))
+            for title, name in (("Ladder", "ladder*"), ("Diabetes", "diabetes, b₀ = 0.*"))
         ),
+        "AdaGrad-Norm",
+        "Theorem 2",
+        {"ladder*": "b₀ = 2⁻⁴⁰ ηL"},
     ),
 )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sgdcheck.checking.claim import Verdict
 from sgdcheck.checking.erratum import Erratum, Fault
-from sgdcheck.checking.figure import Counterexample, Curves, Figure
+from sgdcheck.checking.figure import Curves, Figure, Geometry
 from sgdcheck.claims.batch_adagrad.adagrad_bmax import CLAIM as CORRECTED
 
 CLAIM = replace(
@@ -32,6 +32,13 @@ CLAIM = replace(
     ),
     figure=Figure(
         "For a large b₀ the printed limit is below b₀ itself",
-        (Counterexample(), Curves("w²/2 from 1, with η = 1 and b₀ = 2", "parabola, *", log="x")),
+        "AdaGrad-Norm on w²/2 from 1, with η = L = 1. The denominator can only grow from b₀, "
+        "while the printed limit falls as b₀ rises.",
+        (
+            Geometry("The run from b₀ = 2", "sketch", "$w$", "$F(w)$"),
+            Curves("Both sides, after 100 updates", "sweep*", x="b0", only=("T == 100",), log=""),
+        ),
+        "AdaGrad-Norm",
+        "Theorem 2, as printed",
     ),
 )

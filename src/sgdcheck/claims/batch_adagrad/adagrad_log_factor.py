@@ -1,8 +1,10 @@
 """What a small b0 really costs."""
 
 from sgdcheck.checking.claim import Claim, Statement, Verdict
-from sgdcheck.checking.figure import Curves, Figure, Margins
-from sgdcheck.settings.batch_race import SETTING
+from sgdcheck.checking.figure import Curves, Figure
+from sgdcheck.settings.batch_race import ETAS, SETTING
+
+_SHOWN = ("diabetes", "breast cancer", "log wells", "parabola from 0.1")
 
 CLAIM = Claim(
     id="adagrad-log-factor",
@@ -19,15 +21,20 @@ CLAIM = Claim(
     expected=Verdict.DEPENDS,
     figure=Figure(
         "A small b₀ costs little, except where b₀ = ηL solves the problem almost at once",
-        (
+        "Updates until the squared gradient norm is 10⁻⁶, over those from b₀ = ηL. Once b₀ is "
+        "below the first gradient's norm, making it smaller changes nothing.",
+        tuple(
             Curves(
-                "Relative to b₀ = ηL",
-                ("diabetes", "breast cancer", "log wells", "parabola from 0.1"),
+                title,
+                tuple(name + end for name in _SHOWN),
                 per="level",
                 only=("b0 <= eta*L",),
-                y_label=r"updates / updates from $b_0=\eta L$",
-            ),
-            Margins(),
+                y_label=r"hitting time / that from $b_0=\eta L$",
+            )
+            for title, end in ETAS
         ),
+        "AdaGrad-Norm",
+        "our criterion",
+        {f"{name},*": name for name in _SHOWN},
     ),
 )

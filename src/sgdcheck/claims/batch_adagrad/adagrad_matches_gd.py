@@ -1,7 +1,7 @@
 """The remark that for b0 >= eta L the two methods' rates are essentially the same."""
 
 from sgdcheck.checking.claim import Claim, Statement, Verdict
-from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.settings.batch_race import SETTING
 
 CLAIM = Claim(
@@ -18,16 +18,20 @@ CLAIM = Claim(
     kind="remark",
     expected=Verdict.DEPENDS,
     figure=Figure(
-        "AdaGrad matches gradient descent if η is large beside the gradients",
+        "AdaGrad matches gradient descent if b₀ is large beside the gradients",
+        "Updates until the squared gradient norm is 10⁻⁶, for AdaGrad-Norm with η = 1 over "
+        "gradient descent with the same first step size. The log wells start with a large "
+        "gradient, which shortens AdaGrad's step size for good.",
         (
             Curves(
-                "Across b₀",
+                "",
                 ("diabetes", "breast cancer", "log wells"),
                 per="fixed",
                 only=("b0 >= eta*L", "fixed < 10**9"),
-                y_label="updates / updates of GD",
+                y_label="hitting time / that of GD",
             ),
-            Margins(),
         ),
+        "AdaGrad-Norm",
+        "our criterion",
     ),
 )

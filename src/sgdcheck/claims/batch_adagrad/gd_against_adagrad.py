@@ -37,29 +37,26 @@ def conclusion(measured: Sequence[Measured]) -> str:
 EXHIBIT = Exhibit(
     id="gd-against-adagrad",
     setting=SETTING,
-    says=(
-        "Updates with exact gradients until the least squared gradient norm is 10⁻⁶, on the "
-        "nonconvex log wells Σ log(1 + w_j²) in 50 dimensions, least squares on the diabetes data, "
-        "and logistic regression with ridge 0.01 on the breast cancer data. The first step is "
-        "η/b₀, so it is 1/L at b₀/(ηL) = 1. A cross marks a run that had not met the target below "
-        f"its starting loss after {LIMIT:,} updates. Notice the fixed step's cliff, and that "
-        "AdaGrad-Norm has none. Tuned, it may take η up to 1000, and is then nearly a fixed step."
-    ),
+    says="Lemma 1.1 and Theorem 2 across b₀, with tuned rivals.",
     conclusion=conclusion,
     figure=Figure(
         "A fixed step against AdaGrad-Norm",
+        "Updates with exact gradients until the least squared gradient norm is 10⁻⁶. The breast "
+        "cancer data has the ridge 0.01. The first step size is "
+        "η/b₀, so it is 1/L at b₀/(ηL) = 1. A cross marks a run that had not met the target below "
+        f"its starting loss after {LIMIT:,} updates. Notice the fixed step's cliff, and that "
+        "AdaGrad-Norm has none. Tuned, it may take η up to 1000, and is then nearly a fixed step.",
         tuple(
             Curves(
                 title, name, quantity="hitting-time", y_label="hitting time", y_limits=(None, 3e4)
             )
             for name, title in _PROBLEMS.items()
         ),
-        Table(
+        table=Table(
             "Updates until the least squared gradient norm is 10⁻⁶; inf where a run failed.",
             "hitting-time",
             ("b0/(eta*L)",),
             at=(1e-7, 1e-2, 0.1, 1, 10),
         ),
-        columns=3,
     ),
 )

@@ -21,8 +21,8 @@ CLAIM = Claim(
         "rest is ours."
     ),
     says=(
-        "With a step below 2/L, gradient descent converges on a smooth convex function that has a "
-        "minimiser."
+        "With a step size below 2/L, gradient descent converges on a smooth convex function "
+        "that has a minimiser."
     ),
     statement=Statement(
         "excess",
@@ -33,23 +33,20 @@ CLAIM = Claim(
     ),
     also=(AT_REST,),
     figure=Figure(
-        "Below the step 2/L, gradient descent comes to rest at a minimiser",
-        (
-            Curves(
-                "The excess loss",
-                ("soft*", "diabetes*", "breast*"),
-                per="Delta",
-                y_label=r"excess loss / $\Delta$",
-            ),
-            Curves(
-                "The second half of the run",
-                ("soft*", "diabetes*", "breast*"),
-                quantity="drift",
-                per="stride",
-                guides={"our threshold": AT_REST.bound},
-                bound=False,
-                y_label="distance moved / first update",
-            ),
+        "Below the step size 2/L, gradient descent converges",
+        "The excess loss of gradient descent, over its starting value. The bound falls like "
+        "1/T. Each of these functions is strongly convex near its minimiser, so the runs end by "
+        "falling much faster.",
+        tuple(
+            Curves(title, name, per="Delta", y_label=r"$(F(w_T)-F^*)/\Delta$", y_limits=(1e-6, 3))
+            for title, name in (
+                ("Soft norm, ηL = 1", "soft*"),
+                ("Diabetes, ηL = 1.9", "diabetes*"),
+                ("Breast cancer, ηL = 1", "breast*"),
+            )
         ),
+        "GD",
+        "Nesterov's bound",
+        {"?*": "GD"},
     ),
 )

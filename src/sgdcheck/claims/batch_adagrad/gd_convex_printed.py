@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sgdcheck.checking.claim import Verdict
 from sgdcheck.checking.erratum import Erratum, Fault
-from sgdcheck.checking.figure import Counterexample, Curves, Figure
+from sgdcheck.checking.figure import Figure, Geometry
 from sgdcheck.claims.batch_adagrad.gd_convex import AT_REST
 from sgdcheck.claims.batch_adagrad.gd_convex import CLAIM as CORRECTED
 from sgdcheck.problems.problem import Fact
@@ -36,17 +36,15 @@ CLAIM = replace(
         corrected_by=CORRECTED.id,
     ),
     figure=Figure(
-        "Too long a step, or no minimiser, and the iterates never rest",
+        "Too long a step size, or no minimiser, and the iterates do not converge",
+        "Gradient descent on two smooth convex functions that are bounded below. On the left "
+        "each update overshoots by more than the last. On the right the iterates drift away for "
+        "ever.",
         (
-            Counterexample(),
-            Curves(
-                "Without a minimiser it drifts for ever",
-                ("log*", "soft*"),
-                per="stride",
-                bound=False,
-                guides={"our threshold": AT_REST.bound},
-                y_label="distance moved / first update",
-            ),
+            Geometry("w²/2, step size 3/L", "sketch, parabola", "$w$", "$F(w)$"),
+            Geometry("log(1 + exp(−w)), step size 1/L", "sketch, softplus", "$w$", "$F(w)$"),
         ),
+        "GD",
+        shared=False,
     ),
 )

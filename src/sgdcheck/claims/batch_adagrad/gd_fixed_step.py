@@ -1,7 +1,7 @@
 """The first half of Lemma 1.1."""
 
 from sgdcheck.checking.claim import Claim, Statement
-from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.figure import Curves, Figure, Geometry
 from sgdcheck.checking.regimes import INFORMATIVE
 from sgdcheck.settings.gradient_descent import SETTING
 from sgdcheck.settings.shared.gradients import SMOOTH
@@ -10,25 +10,31 @@ CLAIM = Claim(
     id="gd-fixed-step",
     setting=SETTING,
     source="Ward, Lemma 1.1",
-    says="With a step of at most 1/L, the least squared gradient falls like 1/T.",
+    says="With a step size of at most 1/L, the least squared gradient norm falls like 1/T.",
     statement=Statement(
         "least-gradient", "<=", "2*b*Delta/(eta*T)", when=("b >= eta*L",), assumes=SMOOTH
     ),
     regime=INFORMATIVE,
     credit="The printed number of steps is solved for ε here.",
     figure=Figure(
-        "The bump attains the worst case, about two thirds of the bound",
+        "The bump is the worst case for gradient descent",
+        "Left: a bump built for five iterates is steep wherever one lands, and flat between "
+        "them. Right: the least squared gradient norm at the step size 1/L. A bump built for T "
+        "= 20 meets the worst case over all smooth functions there, which PEPit computes.",
         (
+            Geometry("The bump, step size 1/L", "sketch, bump", "$w$", "$F(w)$"),
             Curves(
-                "At the step 1/L",
-                ("worst case", "bump", "diabetes, b = 1 ηL"),
+                "Against the bound",
+                ("bump", "diabetes, b = 1 ηL", "worst case"),
                 per="L*Delta",
                 only=("T <= 20",),
                 by_case=True,
-                y_label=r"least squared gradient / $L\Delta$",
+                y_label=r"$\min_{t<T}\|\nabla F(w_t)\|^2/(L\Delta)$",
+                y_limits=(1e-3, 3),
             ),
-            Curves("Diabetes with the nonconvex Cauchy loss", "diabetes Cauchy, *"),
-            Margins(),
         ),
+        "GD",
+        "Lemma 1.1",
+        {"worst case": "PEPit's worst case", "diabetes*": "diabetes"},
     ),
 )

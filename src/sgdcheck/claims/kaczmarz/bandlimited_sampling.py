@@ -17,15 +17,23 @@ CLAIM = Claim(
         Published("Uniform sampling beats cyclic order"),
     ),
     figure=Figure(
-        "Squared-norm sampling beats uniform, which beats cyclic",
+        "Sampling by squared norm beats uniform sampling, which beats cyclic order",
+        "The error of the median run, with a band from 10% to 90%. Randomized Kaczmarz draws "
+        "rows by their squared norm, and so spends few updates on samples that lie in a crowd.",
         (
             Curves(
-                "700 uneven samples, bandwidth 50",
+                "Bandlimited",
                 "node set 1",
                 quantity="error",
                 guides={"target": "target"},
+                y_limits=(1e-5, 30),
             ),
         ),
-        Table("Updates until the error is 1e-4, in the median run.", "steps", ()),
+        names={
+            "cyclic": "cyclic Kaczmarz",
+            "uniform": "uniform Kaczmarz",
+            "squared norm": "randomized Kaczmarz",
+        },
+        table=Table("Updates until the error is 1e-4, in the median run.", "steps", ()),
     ),
 )

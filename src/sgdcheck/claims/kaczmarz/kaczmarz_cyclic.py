@@ -24,17 +24,21 @@ CLAIM = Claim(
     also=(Statement("distance", "<=", "eps0/10**12", when=("t >= 1000*n",), assumes=_CONSISTENT),),
     figure=Figure(
         "Cyclic projections converge on a consistent system, and only there",
-        (
+        "The squared error against sweeps through the rows. With the real targets of the "
+        "diabetes data no point lies on every hyperplane, and the error stays near its start.",
+        tuple(
             Curves(
-                "Consistent systems, and the inconsistent diabetes",
-                ("fan", "sparse*", "di*"),
+                name.capitalize(),
+                name,
                 x="t/n",
                 per="eps0",
                 bound=False,
-                guides={"our criterion": "eps0/10**12"},
-                x_label="sweeps",
-                y_label=r"error / $\epsilon_0$",
-            ),
+                x_label="sweeps $t/n$",
+                y_label=r"$\|w_t-w^*\|^2/\epsilon_0$",
+                y_limits=(1e-8, 30),
+            )
+            for name in ("fan", "diabetes consistent", "diabetes")
         ),
+        names={"*": "cyclic Kaczmarz"},
     ),
 )

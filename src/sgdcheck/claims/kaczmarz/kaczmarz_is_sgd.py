@@ -12,9 +12,19 @@ CLAIM = Claim(
     statement=Statement("gap", "==", "0"),
     figure=Figure(
         "Randomized Kaczmarz and importance-sampled SGD are one method",
+        "One run of each method from the same indices: the two curves coincide. In the control, "
+        "SGD's step size is 2.1 times the right one, and they part at once.",
         (
-            Curves("Diabetes: one run of each", "diabetes consistent", quantity="both", log="y"),
-            Curves("The control: γ 2.1 times too large", "overshooting", log="x"),
+            Curves("Diabetes consistent", "diabetes consistent", quantity="both", log="y"),
+            Curves(
+                "The control, on Gaussian consistent",
+                "overshooting",
+                quantity="both",
+                only=("t <= 100",),
+                log="y",
+            ),
         ),
+        names={"Kaczmarz": "randomized Kaczmarz", "SGD": "SGD, importance"},
+        shared=False,
     ),
 )

@@ -1,7 +1,7 @@
 """Strohmer and Vershynin's rate, with the floor that an inconsistent system adds."""
 
 from sgdcheck.checking.claim import Claim, Statement
-from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.checking.regimes import HALVED, rate_and_floor
 from sgdcheck.settings.kaczmarz_random import SETTING
 
@@ -11,7 +11,7 @@ CLAIM = Claim(
     id="kaczmarz-randomized",
     setting=SETTING,
     source="Ward, Algorithm 2",
-    says="The expected error falls linearly, onto a floor set by the least residual.",
+    says=("The expected error falls linearly, down to a noise floor that the least residual sets."),
     statement=Statement("distance", "<=", f"{_RATE} + {_FLOOR}"),
     regime=HALVED,
     parts=rate_and_floor(_RATE, _FLOOR),
@@ -21,19 +21,21 @@ CLAIM = Claim(
     ),
     figure=Figure(
         "Randomized Kaczmarz meets its rate exactly on the identity",
-        (
+        "The exact expected squared error. On real data it falls faster than the bound at "
+        "first, while the large singular values act, and then parallel to it. An inconsistent "
+        "system leaves a noise floor.",
+        tuple(
             Curves(
-                "Consistent systems",
-                ("identity", "sparse*", "diabetes consistent"),
-                x="t*smin**2/fro**2",
+                name.capitalize(),
+                name,
                 per="eps0",
                 log="y",
-                x_label=r"$t\,s_{\min}^2/\|A\|_F^2$",
-                y_limits=(1e-9, 3),
-                y_label=r"error / $\epsilon_0$",
-            ),
-            Curves("Inconsistent systems", ("Gaussian", "diabetes", "two parallel lines")),
-            Margins(),
+                y_label=r"$\mathbb{E}\|w_t-w^*\|^2/\epsilon_0$",
+            )
+            for name in ("identity", "diabetes consistent", "Gaussian")
         ),
+        "randomized Kaczmarz",
+        "Strohmer and Vershynin's bound, with a noise floor",
+        {"*": "randomized Kaczmarz"},
     ),
 )

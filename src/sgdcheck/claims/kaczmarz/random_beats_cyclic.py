@@ -1,7 +1,7 @@
 """The observation that random order tends to beat cyclic order."""
 
 from sgdcheck.checking.claim import Claim, Statement, Verdict
-from sgdcheck.checking.figure import Curves, Figure, Image, Margins
+from sgdcheck.checking.figure import Curves, Figure, Image
 from sgdcheck.settings.row_orders import SETTING
 
 CLAIM = Claim(
@@ -19,17 +19,31 @@ CLAIM = Claim(
     expected=Verdict.DEPENDS,
     figure=Figure(
         "Random order wins where neighbouring rows are alike",
+        "Above: a phantom, and its reconstructions after one sweep, which cost the same. Below: "
+        "the squared error during that sweep. A scanner's neighbouring rays are nearly "
+        "parallel, as the fan's lines are. The rows of the diabetes data are in no such order, "
+        "and there cyclic order wins.",
         (
             *(
                 Image(title, "tomography", "image", series)
                 for title, series in (
                     ("The phantom", "phantom"),
-                    ("ART, one cyclic sweep", "cyclic"),
-                    ("ART, one random sweep", "squared norm"),
+                    ("One cyclic sweep", "cyclic"),
+                    ("One random sweep", "squared norm"),
                 )
             ),
-            Curves("A fan of 50 lines", "fan*", quantity="left", log="y"),
-            Margins(),
+            *(
+                Curves(
+                    name.capitalize(),
+                    f"{name}*",
+                    quantity="left",
+                    log="y",
+                    x_label="sweeps $t/n$",
+                    y_limits=(1e-4, 2),
+                )
+                for name in ("tomography", "fan", "diabetes consistent")
+            ),
         ),
+        names={"cyclic": "cyclic Kaczmarz", "squared norm": "randomized Kaczmarz"},
     ),
 )

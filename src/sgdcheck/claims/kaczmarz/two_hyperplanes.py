@@ -1,7 +1,7 @@
 """Aronszajn's rate, which Kayalar and Weinert showed to be exact."""
 
 from sgdcheck.checking.claim import Claim, Statement
-from sgdcheck.checking.figure import Curves, Figure
+from sgdcheck.checking.figure import Curves, Figure, Geometry
 from sgdcheck.settings.two_hyperplanes import SETTING
 
 CLAIM = Claim(
@@ -16,14 +16,14 @@ CLAIM = Claim(
     statement=Statement("norm", "==", "cos(theta)**(2*k - 1)"),
     figure=Figure(
         "The angle between two hyperplanes fixes the rate",
+        "Left: each projection shortens the error by the cosine of the angle θ. Right: the norm "
+        "of the error after k rounds, from the worst start, lies on Aronszajn's rate and not "
+        "under it.",
         (
-            Curves(
-                "Five pairs of hyperplanes",
-                log="y",
-                only=("cos(theta)**(2*k) > 1e-9",),
-                scatter=True,
-                x_label="rounds $k$",
-            ),
+            Geometry("θ = 25°", "sketch"),
+            Curves("Three angles", "θ = *", log="y", scatter=True, x_label="rounds $k$"),
         ),
+        "cyclic Kaczmarz",
+        "Aronszajn's rate",
     ),
 )

@@ -12,9 +12,15 @@ CLAIM = Claim(
     statement=Statement("gradient", "==", "partial"),
     figure=Figure(
         "Backpropagation gives the gradient at every depth",
+        "Each point is one partial derivative of a network's loss, by backpropagation against "
+        "central differences of a separate forward pass. The control differentiates a network "
+        "with another activation.",
         (
             Curves("Five networks", ("Adaline", "polynomial", "? layers*"), log="", scatter=True),
-            Curves("The control: another activation's differences", "wrong*", log="", scatter=True),
+            Curves("The control", "wrong*", log="", scatter=True),
         ),
+        bound="equality",
+        names={"wrong*": "control"},
+        shared=False,
     ),
 )

@@ -1,7 +1,7 @@
 """The remark that piecewise constant steps are effective on networks."""
 
 from sgdcheck.checking.claim import Claim, Statement, Verdict
-from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.settings.network_schedules import SETTING
 
 CLAIM = Claim(
@@ -17,13 +17,15 @@ CLAIM = Claim(
     kind="remark",
     expected=Verdict.NOT_REFUTED,
     figure=Figure(
-        "In a short run, halving the step is no clear gain over the best constant one",
+        "In a short run, halving the step size is no clear gain over the best constant one",
+        "The training loss of the median run on the digits, for 16 hidden units, with a band "
+        "from 10% to 90%. The piecewise schedule halves its step size four times. It tolerates "
+        "a longer first step size, but at their best the two end close together.",
         (
-            Curves("Digits, each at its best step", "digits", quantity="loss", log="y"),
+            Curves("Each at its best step size", "digits", quantity="loss", log="y"),
             Curves(
-                "Digits, across first steps", "digits", x="eta", quantity="last", y_limits=(0.08, 1)
+                "Across first step sizes", "digits", x="eta", quantity="last", y_limits=(0.08, 1)
             ),
-            Margins(),
         ),
     ),
 )

@@ -2,7 +2,7 @@
 
 from sgdcheck.checking.claim import Claim, Statement, Verdict
 from sgdcheck.checking.erratum import Erratum, Fault
-from sgdcheck.checking.figure import Counterexample, Curves, Figure
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.settings.wide_network import SETTING
 
 CLAIM = Claim(
@@ -31,9 +31,12 @@ CLAIM = Claim(
     ),
     figure=Figure(
         "With more weights than rows, the Hessian is singular",
-        (
-            Counterexample(),
-            Curves("The rank stays at the 32 rows", "*, width *", x="p", x_label="weights $p$"),
-        ),
+        "The rank of JᵀJ, which is n times the Hessian wherever the network fits its data, for "
+        "networks of growing width on 32 rows of the diabetes data. It cannot exceed the number "
+        "of rows.",
+        (Curves("", "diabetes, width *", x="p", x_label="weights $p$"),),
+        "GD",
+        "full rank, which strong convexity needs",
+        {"diabetes": "rank"},
     ),
 )

@@ -1,7 +1,7 @@
 """The remark that a wide network behaves like a linear system."""
 
 from sgdcheck.checking.claim import Claim, Statement, Verdict
-from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.settings.wide_network import SETTING
 
 WIDE = ("width >= 1024",)
@@ -27,14 +27,15 @@ CLAIM = Claim(
     kind="remark",
     expected=Verdict.DEPENDS,
     figure=Figure(
-        "The wider the network, the more linear its training; digits needs the most width",
+        "The wider the network, the more linear its training",
+        "Gradient descent on 32 rows of three data sets. Left: how far the tangent kernel K "
+        "moves during training. Right: how far the residuals r get from those of the linearised "
+        "model. The criterion applies from 1024 hidden units on.",
         (
-            Curves("The kernel's drift", "*, width *"),
-            Curves("Distance to the linearised model", "*, width *", quantity="departure"),
-            Curves(
-                "The loss on breast cancer", "breast cancer, *", x="t", quantity="loss", log="y"
-            ),
-            Margins(),
+            Curves("The kernel", "*, width *"),
+            Curves("The residuals", "*, width *", quantity="departure"),
         ),
+        "GD",
+        "our criterion",
     ),
 )

@@ -1,7 +1,7 @@
 """What holds near a wide network's start: a Polyak-Lojasiewicz inequality."""
 
 from sgdcheck.checking.claim import Claim, Statement
-from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.claims.networks.wide_network_linear import WIDE
 from sgdcheck.settings.wide_network import SETTING
 
@@ -17,9 +17,15 @@ CLAIM = Claim(
     statement=Statement("gradient", ">=", "lambda0*F", when=WIDE),
     figure=Figure(
         "A wide network's gradient stays large while its loss does",
-        (
-            Curves("At width 1024", "*, width 1024", x="F", by_case=True, x_label="loss $F(w_t)$"),
-            Margins(),
+        "The squared gradient norm against the loss along gradient descent, at 1024 hidden "
+        "units; training runs from right to left. It stays above the loss times λ₀, the least "
+        "eigenvalue of the first tangent kernel.",
+        tuple(
+            Curves(name.capitalize(), f"{name}, width 1024", x="F", x_label="loss $F(w_t)$")
+            for name in ("diabetes", "breast cancer", "digits")
         ),
+        "GD",
+        "our criterion, λ₀F",
+        {"width*": "GD"},
     ),
 )

@@ -1,7 +1,7 @@
 """Theorem 1's hypotheses imply the affine-variance model."""
 
 from sgdcheck.checking.claim import Claim, Statement
-from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.settings.gradient_noise import SETTING
 from sgdcheck.settings.shared.errors import THEOREM_1
 
@@ -20,13 +20,15 @@ CLAIM = Claim(
     also=(Statement("variance", "<=", _AFFINE, assumes=THEOREM_1),),
     figure=Figure(
         "On least squares the variance has no uniform bound, but an affine one",
-        (
-            Curves(
-                "Along a ray from the minimiser",
-                ("rare curvature", "Gaussian", "diabetes"),
-                quantity="variance",
-            ),
-            Margins(),
+        "The exact variance of the stochastic gradient along a ray from the minimiser. It is "
+        "flat near the minimiser, and then grows with the squared gradient, parallel to the "
+        "bound.",
+        tuple(
+            Curves(name.capitalize(), name, quantity="variance")
+            for name in ("rare curvature", "Gaussian", "diabetes")
         ),
+        "SGD",
+        "affine bound, from Theorem 1's hypotheses",
+        {"*": "variance"},
     ),
 )

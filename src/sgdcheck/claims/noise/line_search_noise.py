@@ -1,7 +1,7 @@
 """Footnote 2: line search loses its effectiveness under noise."""
 
 from sgdcheck.checking.claim import Claim, Statement, Verdict
-from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.settings.line_search import SETTING
 
 CLAIM = Claim(
@@ -20,16 +20,16 @@ CLAIM = Claim(
     expected=Verdict.DEPENDS,
     figure=Figure(
         "Line search stalls under noise, and excels on a consistent system",
-        (
-            *(
-                Curves(title, name, quantity="distance", y_limits=(1e-7, 30))
-                for title, name in (
-                    ("(w ± 1)²/2", "(w*"),
-                    ("Diabetes", "diabetes"),
-                    ("A consistent system", "Gaussian consistent"),
-                )
-            ),
-            Margins(),
+        "The mean squared error, with a band from 10% to 90% of the runs. Line search fits the "
+        "sampled component, noise and all, so it converges only where the components share a "
+        "minimiser.",
+        tuple(
+            Curves(title, name, quantity="distance", y_limits=(1e-6, 30))
+            for title, name in (
+                ("Two points", "(w*"),
+                ("Diabetes", "diabetes"),
+                ("Gaussian consistent", "Gaussian consistent"),
+            )
         ),
     ),
 )

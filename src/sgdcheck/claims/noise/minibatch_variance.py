@@ -14,21 +14,27 @@ CLAIM = Claim(
     also=(Statement("without-replacement", "==", "var*(n - B)/(B*(n - 1))"),),
     figure=Figure(
         "A batch's variance is exactly what sampling theory says",
+        "The variance over every batch that seven rows allow, as a share of a single draw's. "
+        "The two problems coincide. Distinct rows do better than 1/B, the more so as the batch "
+        "nears the whole data.",
         tuple(
             Curves(
                 title,
                 "7 *",
                 x="B",
                 quantity=quantity,
+                per="var",
                 log="y",
                 scatter=True,
                 x_label="batch size $B$",
-                y_label="variance",
+                y_label="variance / that of one draw",
             )
             for title, quantity in (
                 ("With replacement", "with-replacement"),
-                ("Without", "without-replacement"),
+                ("Without replacement", "without-replacement"),
             )
         ),
+        "SGD",
+        "variance of a sample mean",
     ),
 )

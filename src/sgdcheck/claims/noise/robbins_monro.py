@@ -1,7 +1,7 @@
 """Robbins and Monro's theorem. A limit cannot be observed, so the criterion is finite."""
 
 from sgdcheck.checking.claim import Claim, Statement
-from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.settings.root_finding import SETTING
 
 _GOAL = "eps0/1000"
@@ -19,13 +19,25 @@ CLAIM = Claim(
     ),
     statement=Statement("distance", "<=", _GOAL, when=("t >= 10000",), failure="1/10"),
     figure=Figure(
-        "Steps that meet both conditions arrive; summable and constant ones do not",
-        (
-            *(
-                Curves(name.capitalize(), f"{name}, *")
-                for name in ("scalar", "rotating field", "median of diabetes")
-            ),
-            Margins(),
+        "Step sizes that meet both of Robbins and Monro's conditions converge",
+        "The squared error that nine runs in ten stay below, with the step sizes 2/(t + 1)ᵖ. "
+        "The conditions hold for p = 0.75 and p = 1. With p = 0 the runs never settle, and with "
+        "p = 2 they stop short.",
+        tuple(
+            Curves(
+                title,
+                tuple(f"{name}, a = 2{step}" for step in (", *", "/n^*", "/n", "/n²*")),
+                per="eps0",
+                y_label=r"$\|w_t-w^*\|^2/\epsilon_0$",
+            )
+            for name, title in (
+                ("scalar", "Scalar field"),
+                ("rotating field", "Rotating field"),
+                ("median of diabetes", "Median of diabetes"),
+            )
         ),
+        "SGD, 1/t",
+        "our criterion",
+        {"a = 2, *": "p = 0", "*0.75": "p = 0.75", "*/n": "p = 1", "*summable": "p = 2"},
     ),
 )

@@ -14,13 +14,15 @@ CLAIM = Claim(
     ),
     statement=Statement("second-moment", "==", "grad**2 + var"),
     figure=Figure(
-        "The second moment is the squared mean plus the variance",
-        (
-            Curves(
-                "Along a ray from the minimiser",
-                ("Gaussian", "diabetes", "breast cancer", "rare curvature"),
-                scatter=True,
-            ),
+        "The second moment is the squared gradient plus the variance",
+        "The exact second moment at points along a ray from the minimiser. Near the minimiser "
+        "it is all variance, and so does not vanish with the gradient.",
+        tuple(
+            Curves(name.capitalize(), name, scatter=True)
+            for name in ("Gaussian", "diabetes", "breast cancer")
         ),
+        "SGD",
+        "‖∇F‖² + variance",
+        {"*": "mean over all draws"},
     ),
 )

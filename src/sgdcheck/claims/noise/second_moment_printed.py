@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sgdcheck.checking.claim import Verdict
 from sgdcheck.checking.erratum import Erratum, Fault
-from sgdcheck.checking.figure import Counterexample, Curves, Figure
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.claims.noise.second_moment import CLAIM as CORRECTED
 
 CLAIM = replace(
@@ -27,6 +27,15 @@ CLAIM = replace(
     ),
     figure=Figure(
         "Single draws exceed the second moment",
-        (Counterexample(), Curves("The largest draw on real data", ("diabetes", "breast cancer"))),
+        "The largest squared norm among the draws, at points along a ray from the minimiser. It "
+        "is above the printed limit wherever the draws differ in length.",
+        (
+            Curves("Two points", "sweep", log="", y_label=r"$\max_i\|\nabla f_i\|^2$"),
+            Curves("Diabetes", "diabetes", y_label=r"$\max_i\|\nabla f_i\|^2$"),
+        ),
+        "SGD",
+        "the lecture, as printed",
+        {"*": "largest draw"},
+        shared=False,
     ),
 )

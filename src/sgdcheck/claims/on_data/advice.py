@@ -7,9 +7,10 @@ from sgdcheck.settings.advice import SETTING
 EXHIBIT = Exhibit(
     id="candidates",
     setting=SETTING,
-    says="The median run of each candidate, with the band from 10% to 90%.",
+    says="The candidate schedules' runs.",
     figure=Figure(
         "The candidates at your budget",
+        "The median run of each candidate, with the band from 10% to 90%.",
         tuple(
             Curves(
                 title,

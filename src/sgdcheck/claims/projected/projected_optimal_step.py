@@ -12,10 +12,14 @@ CLAIM = Claim(
     id="projected-optimal-step",
     setting=SETTING,
     source="Kale, section 3",
-    says="No step gives a smaller bound than the one that balances its two terms.",
+    says="No step size gives a smaller bound than the one that balances its two terms.",
     statement=replace(ANY_STEP.statement, left=TUNED.statement.bound),
     figure=Figure(
-        "The two bounds touch where the step suits the horizon",
-        (Curves("η* suits T = 64", "max of x, *", y_label="the bound at the best step"),),
+        "The best step size for a horizon gives the lower envelope of all the bounds",
+        "The lecture's bound at three step sizes, for D = G = 1 and σ = 0, where η* is the best "
+        "for T = 64. Each touches the bound for the best step size at one horizon.",
+        (Curves("", "max of x, *", y_label="bound on the excess loss"),),
+        "projected SGD",
+        "the bound at that step size",
     ),
 )

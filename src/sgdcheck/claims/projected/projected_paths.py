@@ -1,15 +1,17 @@
 """Projected SGD's path in a disc."""
 
 from sgdcheck.checking.claim import Exhibit
-from sgdcheck.checking.figure import Figure, Plane
+from sgdcheck.checking.figure import Figure, Geometry
 from sgdcheck.settings.planes import SETTING
 
 EXHIBIT = Exhibit(
     id="projected-paths",
     setting=SETTING,
-    says="A linear function on the unit disc, with noisy gradients, at a long and a short step.",
+    says="Projected SGD's path in a disc.",
     figure=Figure(
-        "The iterates rattle along the boundary, while their mean homes in",
-        tuple(Plane(f"η = {step}", f"projected, η = {step}") for step in (0.3, 0.06)),
+        "The iterates scatter along the boundary, while their mean converges",
+        "One run of 150 updates at each of two step sizes. The gradient does not vanish at a "
+        "minimiser on the boundary, so the projection acts again and again.",
+        tuple(Geometry(f"η = {step}", f"projected, η = {step}") for step in (0.3, 0.06)),
     ),
 )

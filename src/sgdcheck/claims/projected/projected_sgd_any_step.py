@@ -1,7 +1,7 @@
 """The lecture's averaged display, and Jensen's step from it to the mean iterate."""
 
 from sgdcheck.checking.claim import Claim, Statement
-from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.checking.regimes import dominant
 from sgdcheck.problems.problem import Fact
 from sgdcheck.settings.projected_any_step import SETTING
@@ -14,8 +14,8 @@ CLAIM = Claim(
     setting=SETTING,
     source="Kale, section 3",
     says=(
-        "At any step, the mean excess is at most a term that falls like 1/T plus one that grows "
-        "with the step."
+        "At any step size, the mean excess loss is at most a term that falls like 1/T plus one "
+        "that grows with the step size."
     ),
     statement=Statement("mean-excess", "<=", f"{_START} + {_STEP}", assumes=LECTURE),
     also=(Statement("jensen", "<=", "0", assumes=(Fact.CONVEX,)),),
@@ -23,10 +23,16 @@ CLAIM = Claim(
     parts={"1/T term": (dominant(_START),), "step term": (dominant(_STEP),)},
     figure=Figure(
         "The bound is all but attained by |x| with Gaussian noise",
+        "The excess loss, averaged over the iterates and the runs. The first term of the bound "
+        "falls like 1/T, down to a floor that grows with the step size. On the right, η* is the "
+        "best step size for T = 64.",
         (
-            Curves("|x|, far from the boundary", "|x| far*"),
-            Curves("Hinge loss on breast cancer; η* suits T = 64", "breast*"),
-            Margins(),
+            Curves("|x| with Gaussian noise", "|x| far*"),
+            Curves("Breast cancer in a ball", "breast*"),
         ),
+        "projected SGD",
+        "the lecture's bound",
+        {"|x|*": "η = 0.5"},
+        shared=False,
     ),
 )

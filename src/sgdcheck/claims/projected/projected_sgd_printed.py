@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sgdcheck.checking.claim import Verdict
 from sgdcheck.checking.erratum import Erratum, Fault
-from sgdcheck.checking.figure import Counterexample, Curves, Figure
+from sgdcheck.checking.figure import Curves, Figure, Geometry
 from sgdcheck.claims.projected.projected_sgd import CLAIM as CORRECTED
 
 CLAIM = replace(
@@ -18,7 +18,7 @@ CLAIM = replace(
         r"Therefore, we can write $\mathbb{E}[f(\bar{x}_T) - f(x^*)] = \frac{\|x_0 - "
         r"x^*\|\sqrt{L^2 + \sigma^2}}{\sqrt{T}}$"
     ),
-    says="At the optimal step, the mean iterate's expected excess equals the bound.",
+    says="At the best step size, the mean iterate's expected excess loss equals the bound.",
     statement=replace(CORRECTED.statement, relation="=="),
     erratum=Erratum(
         fault=Fault.TYPO,
@@ -30,6 +30,14 @@ CLAIM = replace(
     ),
     figure=Figure(
         "The final display is an inequality, not an equation",
-        (Counterexample(), Curves("f(x) = x on [0, 1], from 1", "ramp")),
+        "Projected gradient descent on f(x) = x over [0, 1], from 1, with the lecture's step "
+        "size. The mean iterate does better than the formula at every horizon shown.",
+        (
+            Geometry("The four iterates for T = 4", "sketch", "$x$", "$f(x)$"),
+            Curves("Both sides", "ramp"),
+        ),
+        "projected SGD",
+        "the lecture's formula",
+        {"ramp": "projected SGD"},
     ),
 )

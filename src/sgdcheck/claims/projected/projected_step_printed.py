@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sgdcheck.checking.claim import Verdict
 from sgdcheck.checking.erratum import Erratum, Fault
-from sgdcheck.checking.figure import Counterexample, Curves, Figure
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.claims.projected.projected_step import CLAIM as CORRECTED
 
 CLAIM = replace(
@@ -33,10 +33,12 @@ CLAIM = replace(
         corrected_by=CORRECTED.id,
     ),
     figure=Figure(
-        "The inner 1/(2η) breaks the inequality for short steps",
-        (
-            Counterexample(),
-            Curves("f(x) = x on [0, 1], from 1", "ramp", only=("eta > 0.1", "eta < 3"), log="x"),
-        ),
+        "The inner 1/(2η) breaks the inequality for short step sizes",
+        "Both sides for one update on f(x) = x over [0, 1], from 1. Below η = 1/2 the extra "
+        "factor is above 1, and subtracts too much.",
+        (Curves("Ramp", "sweep", log=""),),
+        "projected SGD",
+        "the right side, as printed",
+        {"sweep": "the left side"},
     ),
 )

@@ -44,16 +44,14 @@ def conclusion(measured: Sequence[Measured]) -> str:
 EXHIBIT = Exhibit(
     id="constant-against-piecewise",
     setting=SETTING,
-    says=(
-        "Updates until the exact expected squared distance to the minimiser is ε₀/2ᴷ, for least "
-        "squares from w₀ = 0 on 200 × 10 Gaussian rows with unit noise, the diabetes data "
-        "(442 × 10) and the wine data (178 × 12). Dashed lines are the budgets that the paper "
-        "guarantees. The lower row divides by the best constant step's time: notice where the "
-        "Proposition's schedule falls below 1."
-    ),
+    says="Corollary 1.1 and Proposition 1.1 against their tuned rivals.",
     conclusion=conclusion,
     figure=Figure(
         "Constant against piecewise-constant steps",
+        "Updates until the exact expected squared distance to the minimiser is ε₀/2ᴷ, for least "
+        "squares from w₀ = 0. Dashed lines are the budgets that the paper "
+        "guarantees. The lower row divides by the best constant step's time: notice where the "
+        "Proposition's schedule falls below 1.",
         (
             *(
                 Curves(
@@ -80,12 +78,11 @@ EXHIBIT = Exhibit(
                 for name in _PROBLEMS
             ),
         ),
-        Table(
+        table=Table(
             "Updates until the expected squared distance is ε₀/2ᴷ, and the budgets, to six digits.",
             "hitting-time",
             ("K",),
             at=(1, 3, 6, _QUOTED_K, 12, LARGEST_K),
         ),
-        columns=3,
     ),
 )

@@ -1,7 +1,7 @@
 """The remark that Corollary 1.1's rate cannot really be improved with a fixed step."""
 
 from sgdcheck.checking.claim import Claim, Statement, Verdict
-from sgdcheck.checking.figure import Curves, Figure, Image, Margins
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.settings.schedules import SETTING
 
 CLAIM = Claim(
@@ -20,25 +20,20 @@ CLAIM = Claim(
     kind="remark",
     expected=Verdict.DEPENDS,
     figure=Figure(
-        "On ordinary problems a longer step than the Corollary's is far faster",
+        "On ordinary problems a longer step size than the Corollary's is far faster",
+        "The exact hitting time of the best constant step size, over Corollary 1.1's budget. "
+        "The Corollary must allow for the worst problem with the given constants, and real data "
+        "is far from that.",
         (
             Curves(
-                "As the target falls",
-                "*, K = *",
+                "",
+                ("unit constants, *", "L/μ = 100, *", "Gaussian, *", "diabetes, *"),
                 per="T",
                 log="y",
-                y_label="best constant step / budget $T$",
+                y_label="best hitting time / budget $T$",
             ),
-            Image(
-                "Rare curvature, K = 6",
-                "map *",
-                "best",
-                x="L/mu",
-                y="sigma2/(mu**2*eps0)",
-                value="10*value/T",
-                ratio="best / our criterion",
-            ),
-            Margins(),
         ),
+        "SGD",
+        "our criterion",
     ),
 )

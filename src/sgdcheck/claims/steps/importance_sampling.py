@@ -1,7 +1,7 @@
 """Theorem 1 for reweighted components, after Needell, Srebro and Ward."""
 
 from sgdcheck.checking.claim import Claim, Statement
-from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.checking.regimes import HALVED, rate_and_floor
 from sgdcheck.settings.importance import SETTING
 from sgdcheck.settings.shared.errors import THEOREM_1
@@ -32,11 +32,17 @@ CLAIM = Claim(
     parts=rate_and_floor(_RATE, _FLOOR),
     credit="Ward gives no formula: this is Theorem 1 with the weights of Needell, Srebro and Ward.",
     figure=Figure(
-        "Importance sampling allows a step set by the mean smoothness",
-        (
-            Curves("Rows of uneven length", "uneven rows", also="trajectory"),
-            Curves("Diabetes", "diabetes", also="trajectory"),
-            Margins(),
+        "Importance sampling allows a step size set by the mean smoothness",
+        "The exact expected squared error with importance sampling at η = 1/(4 L̄), where L̄ is "
+        "the components' mean smoothness, and with uniform sampling at η = 1/(2L). The gain is "
+        "large only where a few rows are much longer than the rest.",
+        tuple(
+            Curves(name.capitalize(), name, also="trajectory")
+            for name in ("uneven rows", "diabetes")
         ),
+        "SGD, importance",
+        "Theorem 1, reweighted",
+        {"importance": "SGD, importance", "uniform*": "SGD, uniform"},
+        shared=False,
     ),
 )

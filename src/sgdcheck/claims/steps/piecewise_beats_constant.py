@@ -1,4 +1,4 @@
-"""The comparison after Proposition 1.1, from three stages on."""
+"""The comparison after Proposition 1.1, from three levels on."""
 
 from sgdcheck.checking.claim import Claim, Statement
 from sgdcheck.checking.figure import Curves, Figure
@@ -12,26 +12,24 @@ CLAIM = Claim(
     setting=SETTING,
     source="Ward, after Proposition 1.1",
     says=(
-        "With noise and at least three stages, the piecewise budget T is below the constant "
-        "step's T′."
+        "With noise and at least three levels, the piecewise budget T is below the constant "
+        "step size's T′."
     ),
     statement=Statement("stages", "<", CONSTANT, when=("K >= 3", "sigma2 > 0"), left=PIECEWISE),
     figure=Figure(
-        "From three stages on, the piecewise budget is the smaller",
+        "From three levels on, the piecewise budget is the smaller",
+        "The paper's two budgets for the error ε₀/2ᴷ, as a ratio. Where noise dominates, it is "
+        "2/K.",
         (
             Curves(
-                "The printed budgets: T under T′",
+                "",
                 ("unit constants, *", "Gaussian, *", "diabetes, *"),
-                log="y",
-                y_label="updates",
-            ),
-            Curves(
-                "Measured arrivals, with all constants 1",
-                "unit constants, *",
-                quantity="race",
-                series="*[te]",
-                log="y",
+                per=CONSTANT,
+                log="",
+                y_label="piecewise budget $T$ / constant budget $T'$",
             ),
         ),
+        "piecewise",
+        "equal budgets",
     ),
 )

@@ -1,10 +1,10 @@
-"""The comparison after Proposition 1.1, for every number of stages."""
+"""The comparison after Proposition 1.1, for every number of levels."""
 
 from dataclasses import replace
 
 from sgdcheck.checking.claim import Verdict
 from sgdcheck.checking.erratum import Erratum, Fault
-from sgdcheck.checking.figure import Counterexample, Curves, Figure
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.claims.steps.piecewise_beats_constant import CLAIM as CORRECTED
 
 CLAIM = replace(
@@ -31,16 +31,15 @@ CLAIM = replace(
         corrected_by=CORRECTED.id,
     ),
     figure=Figure(
-        "With one or two stages the piecewise budget is no smaller",
+        "With one or two levels the piecewise budget is no smaller",
+        "The paper's two budgets for the error ε₀/2ᴷ. They are equal at K = 2.",
         (
-            Counterexample(),
             Curves(
-                "T against T′, with all constants 1",
-                "unit constants, *",
-                only=("K <= 4",),
-                log="",
-                y_label="updates",
+                "Unit constants", "unit constants, *", only=("K <= 4",), log="y", y_label="updates"
             ),
         ),
+        "piecewise",
+        "the constant step size's budget T′",
+        {"unit*": "the piecewise budget T"},
     ),
 )

@@ -1,7 +1,7 @@
-"""Whether the stages are shorter than Corollary 1.1's own budget."""
+"""Whether the levels are shorter than Corollary 1.1's own budget."""
 
 from sgdcheck.checking.claim import Claim, Statement, Verdict
-from sgdcheck.checking.figure import Figure, Image, Margins
+from sgdcheck.checking.figure import Figure, Image
 from sgdcheck.settings.schedules import SETTING
 
 _MAP = {"cases": "map *", "x": "L/mu", "y": "sigma2/(mu**2*eps0)"}
@@ -23,24 +23,19 @@ CLAIM = Claim(
     kind="remark",
     expected=Verdict.DEPENDS,
     figure=Figure(
-        "Stages win where noise dominates, and lose where conditioning does",
+        "The piecewise schedule wins where noise dominates",
+        "Updates of Proposition 1.1's schedule over those of a constant step size, for the "
+        "error ε₀/2⁶ on rare curvature. In orange cells the schedule is the faster, and in blue "
+        "cells the constant step size.",
         (
+            Image("Its budget / the Corollary's", quantity="stages", ratio="value/T", **_MAP),
             Image(
-                "Budgets for K = 6",
-                quantity="stages",
-                value="value/T",
-                ratio="piecewise / constant",
-                **_MAP,
-            ),
-            Image(
-                "Hitting times",
+                "Its hitting time / the best constant's",
                 quantity="race",
                 series="piecewise",
-                value="value/best",
-                ratio="piecewise / best constant",
+                ratio="value/best",
                 **_MAP,
             ),
-            Margins(),
         ),
     ),
 )

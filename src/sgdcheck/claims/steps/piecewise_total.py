@@ -10,10 +10,14 @@ CLAIM = Claim(
     setting=SETTING,
     source="Ward, Proposition 1.1",
     credit=("The constant that is subtracted is ours."),
-    says="The stages add up to the printed total, less a constant.",
+    says="The levels add up to the printed total, less a constant.",
     statement=Statement("unrounded", "==", f"{PIECEWISE} - 4*sigma2/(mu**2*eps0)"),
     figure=Figure(
-        "The stages add up to the printed total, less a constant",
-        (Curves("Four problems", "*, K = *", log="y", scatter=True),),
+        "The levels add up to the printed total, less a constant",
+        "The length of Proposition 1.1's schedule before rounding. Once noise dominates it "
+        "doubles with each level.",
+        (Curves("", ("unit constants, *", "Gaussian, *", "diabetes, *"), log="y", scatter=True),),
+        "piecewise",
+        "closed form",
     ),
 )

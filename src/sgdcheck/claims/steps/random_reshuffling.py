@@ -15,14 +15,17 @@ CLAIM = Claim(
     expected=Verdict.NOT_APPLICABLE,
     figure=Figure(
         "Reshuffling is outside the theorem, and settles lower than independent draws",
+        "The mean squared error at the end of each pass over the data, at ηL = 0.1. The band "
+        "covers 10% to 90% of the reshuffled runs; with independent draws the mean is exact.",
         tuple(
             Curves(
                 name.capitalize(),
                 name,
                 also="trajectory",
-                guides={"Theorem 1": THEOREM.statement.bound},
+                bounds={"Theorem 1": THEOREM.statement.bound},
             )
             for name in ("Gaussian", "diabetes")
         ),
+        names={"reshuffled": "SGD, reshuffled", "with*": "SGD, uniform"},
     ),
 )

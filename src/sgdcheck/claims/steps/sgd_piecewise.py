@@ -1,7 +1,7 @@
 """Proposition 1.1."""
 
 from sgdcheck.checking.claim import Claim, Statement
-from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.checking.regimes import NOISE_DOMINATES
 from sgdcheck.settings.piecewise import SETTING
 from sgdcheck.settings.shared.errors import THEOREM_1
@@ -10,30 +10,32 @@ CLAIM = Claim(
     id="sgd-piecewise",
     setting=SETTING,
     source="Ward, Proposition 1.1",
-    says="Each stage of the piecewise constant schedule halves the expected error.",
+    says=("Each level of the piecewise-constant step size halves the bound on the expected error."),
     statement=Statement("distance", "<=", "eps0/2**K", assumes=THEOREM_1),
     regime=(),
     parts={"with noise": NOISE_DOMINATES},
     figure=Figure(
-        "Every stage ends below its target",
+        "Every level of the schedule ends below its target",
+        "The exact expected squared error under Proposition 1.1's schedule. Right: along the "
+        "run it comes to fall like 1/t, since each level takes twice as long as the one before.",
         (
             Curves(
-                "At the end of each stage",
+                "At the end of each level",
                 ("rare curvature", "Gaussian", "diabetes"),
                 per="eps0",
                 log="y",
-                x_label="stages $K$",
-                y_label=r"error / $\epsilon_0$",
+                y_label=r"$\mathbb{E}\|w_t-w^*\|^2/\epsilon_0$",
             ),
             Curves(
-                "Along the way",
+                "Along the run",
                 ("rare curvature", "Gaussian", "diabetes"),
                 x="t",
                 quantity="trajectory",
                 per="eps0",
-                y_label=r"error / $\epsilon_0$",
+                y_label=r"$\mathbb{E}\|w_t-w^*\|^2/\epsilon_0$",
             ),
-            Margins(),
         ),
+        "piecewise",
+        "Proposition 1.1",
     ),
 )

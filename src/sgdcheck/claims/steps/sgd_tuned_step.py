@@ -1,7 +1,7 @@
 """Corollary 1.1."""
 
 from sgdcheck.checking.claim import Claim, Statement
-from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.checking.regimes import NOISE_DOMINATES
 from sgdcheck.settings.shared.errors import THEOREM_1
 from sgdcheck.settings.tuned_step import SETTING
@@ -10,31 +10,29 @@ CLAIM = Claim(
     id="sgd-tuned-step",
     setting=SETTING,
     source="Ward, Corollary 1.1",
-    says="The step tuned for a target ε reaches it within the stated number of updates.",
+    says="The step size tuned for a target ε reaches it within the stated number of updates.",
     statement=Statement("distance", "<=", "eps", when=("eps <= eps0",), assumes=THEOREM_1),
     regime=("eps <= eps0/2",),
     parts={"with noise": (*NOISE_DOMINATES, "eps <= eps0/2")},
     figure=Figure(
-        "The tuned step meets its target within the budget",
-        (
-            *(
-                Curves(
-                    title,
-                    cases,
-                    x="t/T",
-                    quantity="trajectory",
-                    per="eps",
-                    log="y",
-                    guides={"target": "eps"},
-                    x_label="share of the budget $T$",
-                    y_label=r"error / $\epsilon$",
-                )
-                for title, cases in (
-                    ("Rare curvature", "rare curvature, *"),
-                    ("Diabetes", "diabetes, *"),
-                )
-            ),
-            Margins(),
+        "The Corollary's step size meets its target within the budget",
+        "The exact expected squared error along the budget T, in units of the target ε, for "
+        "three targets. Every curve must end below 1.",
+        tuple(
+            Curves(
+                name.capitalize(),
+                f"{name}, ε/ε₀ = 0.[05]*",
+                x="t/T",
+                quantity="trajectory",
+                per="eps",
+                log="y",
+                bounds={"Corollary 1.1, at t = T": "eps"},
+                x_label="share of the budget $t/T$",
+                y_label=r"$\mathbb{E}\|w_t-w^*\|^2/\epsilon$",
+            )
+            for name in ("rare curvature", "diabetes")
         ),
+        "SGD",
+        names={"*0.5": "ε = ε₀/2", "*0.0625": "ε = ε₀/2⁴", "*0.000977": "ε = ε₀/2¹⁰"},
     ),
 )

@@ -2,7 +2,7 @@
 
 from sgdcheck.checking.claim import Claim, Statement, Verdict
 from sgdcheck.checking.erratum import Erratum, Fault
-from sgdcheck.checking.figure import Counterexample, Figure
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.claims.steps.sgd_constant_step import CLAIM as THEOREM
 from sgdcheck.settings.shared.errors import THEOREM_1
 from sgdcheck.settings.tuned_step import SETTING
@@ -40,6 +40,24 @@ CLAIM = Claim(
         corrected_by="sgd-tuned-step",
     ),
     figure=Figure(
-        "For ε above ε₀/e, Theorem 1 as printed does not imply Corollary 1.1", (Counterexample(),)
+        "For ε above ε₀/e, Theorem 1 as printed need not imply Corollary 1.1",
+        "Theorem 1's bound at the Corollary's step size and budget, in units of the target, on "
+        "rare curvature with L/μ = 1000. It must stay below 1 for the derivation to work. The "
+        "less noise there is, the sooner it fails.",
+        tuple(
+            Curves(
+                f"Noise σ = {sigma}",
+                f"sweep, σ = {sigma},*",
+                x="eps/eps0",
+                per="eps",
+                log="",
+                x_label=r"target $\epsilon/\epsilon_0$",
+                y_label=r"bound / $\epsilon$",
+            )
+            for sigma in (1, 0.01)
+        ),
+        "SGD",
+        "the target ε",
+        {"σ*": "Theorem 1 at t = T"},
     ),
 )

@@ -1,7 +1,7 @@
 """Footnote 3: AdaGrad also converges where the variance grows with the gradient."""
 
 from sgdcheck.checking.claim import Claim, Statement
-from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.settings.step_decay import SETTING
 
 CLAIM = Claim(
@@ -19,11 +19,20 @@ CLAIM = Claim(
     kind="remark",
     figure=Figure(
         "AdaGrad keeps its rate under affine variance",
-        (
+        "The median of the least squared gradient norm on least squares, whose noise has no "
+        "uniform bound, with η = b₀ = 1. Without noise at the minimiser it converges linearly.",
+        tuple(
             Curves(
-                "Least squares", per="first", y_label="least squared gradient / its first value"
-            ),
-            Margins(),
+                name.capitalize(),
+                name,
+                per="first",
+                y_limits=(1e-6, 3),
+                y_label=r"$\min_{t<T}\|\nabla F(w_t)\|^2/\|\nabla F(w_0)\|^2$",
+            )
+            for name in ("Gaussian", "diabetes", "Gaussian consistent")
         ),
+        "AdaGrad-Norm",
+        "our criterion",
+        {"?*": "AdaGrad-Norm"},
     ),
 )

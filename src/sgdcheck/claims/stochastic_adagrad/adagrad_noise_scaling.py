@@ -56,15 +56,11 @@ CLAIM = Claim(
     conclusion=conclusion,
     figure=Figure(
         "Theorem 3's bound grows like σ², but AdaGrad's runs grow like σ",
+        "The median of the least squared gradient norm at a fixed horizon in 50 dimensions, and "
+        "both bounds for δ = 1/2. The two methods' curves are parallel, although their bounds "
+        "are not.",
         tuple(
-            Curves(
-                name.capitalize(),
-                name,
-                x="sigma",
-                quantity="least-gradient",
-                guides=_BOUNDS,
-                rates=True,
-            )
+            Curves(name.capitalize(), name, x="sigma", quantity="least-gradient", bounds=_BOUNDS)
             for name in ("log wells", "soft norm")
         ),
     ),

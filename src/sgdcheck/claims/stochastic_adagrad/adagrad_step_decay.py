@@ -1,7 +1,7 @@
 """The remark that with noise 1/b_t is roughly 1/(sigma sqrt t)."""
 
 from sgdcheck.checking.claim import Claim, Statement, Verdict
-from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.settings.step_decay import SETTING
 
 CLAIM = Claim(
@@ -17,7 +17,12 @@ CLAIM = Claim(
     kind="remark",
     expected=Verdict.DEPENDS,
     figure=Figure(
-        "The step falls like 1/√T only if noise remains at the minimiser",
-        (Curves("Along the run", quantity="ratio", guides={"predicted": "1"}), Margins()),
+        "The step size falls like 1/√T only if noise remains at the minimiser",
+        "AdaGrad-Norm's denominator over σ√T in the median run, with η = b₀ = 1. On least "
+        "squares σ is the noise at the minimiser. A consistent system has none there, so σ is "
+        "that at the start, and b stops growing.",
+        (Curves("", quantity="ratio", guides={"b = σ√T": "1"}),),
+        "AdaGrad-Norm",
+        names={"additive noise": "soft norm, σ = 1"},
     ),
 )

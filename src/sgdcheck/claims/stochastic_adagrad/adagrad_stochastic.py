@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sgdcheck.checking.claim import Claim, Statement
-from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.checking.regimes import WITH_NOISE, start_and_noise
 from sgdcheck.checking.setting import Role
 from sgdcheck.checking.solve import Measured
@@ -47,8 +47,8 @@ CLAIM = Claim(
     setting=SETTING,
     source="Ward, Theorem 3",
     says=(
-        "With bounded gradients and noise, AdaGrad's least squared gradient falls like log T/√T, "
-        "from any b₀."
+        "With bounded gradients and noise, AdaGrad's least squared gradient norm falls like log "
+        "T/√T, from any b₀."
     ),
     statement=Statement(
         "least-gradient",
@@ -63,15 +63,27 @@ CLAIM = Claim(
     conclusion=conclusion,
     figure=Figure(
         "Theorem 3 holds, but for a long time it lies above the starting gradient",
-        (
+        "The median of the least squared gradient norm, so that δ = 1/2, with a band from 10% "
+        "to 90% and η = 1. The bound says nothing while it is above 1. The control is AdaGrad "
+        "without its square root, and must cross the bound.",
+        tuple(
             Curves(
-                "Soft norm, and a broken method (δ = 1/2)",
-                ("soft norm", "slow start", "no square root"),
-                only=(*HALF, "T < 1e7"),
-                y_limits=(1e-6, 1e6),
-            ),
-            Curves("Real data (δ = 1/2)", ("diabetes Cauchy", "breast cancer"), only=HALF),
-            Margins(),
+                title,
+                cases,
+                per="first",
+                only=(*HALF, f"T < {last}"),
+                guides={"its value at the start": "first"},
+                y_limits=(1e-4, 1e5),
+                y_label=r"$\min_{t<T}\|\nabla F(w_t)\|^2/\|\nabla F(w_0)\|^2$",
+            )
+            for title, cases, last in (
+                ("Long slope", "long slope", 1e7),
+                ("Soft norm", ("soft norm", "no square root"), 1e7),
+                ("Diabetes Cauchy", "diabetes Cauchy", 1e4),
+            )
         ),
+        "AdaGrad-Norm",
+        "Theorem 3",
+        {"no square root": "control", "?*": "AdaGrad-Norm"},
     ),
 )

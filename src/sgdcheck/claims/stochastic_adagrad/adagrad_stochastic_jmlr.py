@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from sgdcheck.checking.claim import Claim
-from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.claims.stochastic_adagrad.adagrad_stochastic import CLAIM as THEOREM_3
 from sgdcheck.claims.stochastic_adagrad.adagrad_stochastic import HALF, Q, bound, terms
 from sgdcheck.settings.stochastic_adagrad import SETTING
@@ -22,14 +22,20 @@ CLAIM = Claim(
     parts=terms(_NOISE),
     figure=Figure(
         "The journal's two bounds are as far from the runs as Theorem 3",
+        "The median of the least squared gradient norm, so that δ = 1/2, with η = 1. The "
+        "first bound is √2 times Theorem 3's at long horizons; the second overtakes neither "
+        "here.",
         (
             Curves(
-                "Soft norm (δ = 1/2)",
-                "soft norm",
-                only=(*HALF, "T < 1e9"),
-                guides={"the second bound": _SECOND, "Theorem 3": THEOREM_3.statement.bound},
+                "Long slope",
+                "long slope",
+                only=HALF,
+                bounds={"its second bound": _SECOND},
+                guides={"its value at the start": "first"},
             ),
-            Margins(),
         ),
+        "AdaGrad-Norm",
+        "the journal's first bound",
+        {"?*": "AdaGrad-Norm"},
     ),
 )

@@ -1,7 +1,7 @@
 """Ghadimi and Lan's Corollary 2.2, with the minimum over t = 0..T-1."""
 
 from sgdcheck.checking.claim import Claim, Statement
-from sgdcheck.checking.figure import Curves, Figure, Margins
+from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.checking.regimes import WITH_NOISE, start_and_noise
 from sgdcheck.settings.ghadimi_lan import SETTING
 from sgdcheck.settings.shared.noisy_suite import BOUNDED_NOISE
@@ -12,7 +12,9 @@ CLAIM = Claim(
     id="ghadimi-lan",
     setting=SETTING,
     source="Ward, after Theorem 3",
-    says="With a step that knows L, σ and T, the least squared gradient falls like 1/√T.",
+    says=(
+        "With a step size that knows L, σ and T, the least squared gradient norm falls like 1/√T."
+    ),
     statement=Statement(
         "least-gradient",
         "<=",
@@ -24,19 +26,20 @@ CLAIM = Claim(
     parts=start_and_noise(_START, _NOISE),
     credit="The bound is Ghadimi and Lan's Corollary 2.2, as Ward restates it.",
     figure=Figure(
-        "The minimum rewards luck in low dimension; the time average shows the rate",
+        "The minimum rewards luck in low dimension; the mean shows the rate",
+        "Median runs on the log wells in d dimensions, with noise σ = 1 and δ = 1/2. Each "
+        "horizon has its own step size. The proof bounds the mean, which runs parallel to the "
+        "bound. The minimum falls faster where noise alone can carry a run across a stationary "
+        "point.",
         (
             Curves(
-                "The minimum, on log wells (δ = 1/2)", "d = *", only=("delta == 0.5",), rates=True
+                "The minimum over the run", "d = *", only=("delta == 0.5",), y_limits=(1e-9, 100)
             ),
             Curves(
-                "The time average",
-                "d = *",
-                quantity="mean-gradient",
-                only=("delta == 0.5",),
-                rates=True,
+                "The mean over the run", "d = *", quantity="mean-gradient", only=("delta == 0.5",)
             ),
-            Margins(),
         ),
+        "Ghadimi-Lan",
+        "Ghadimi and Lan's bound",
     ),
 )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sgdcheck.checking.claim import Verdict
 from sgdcheck.checking.erratum import Erratum, Fault
-from sgdcheck.checking.figure import Counterexample, Figure
+from sgdcheck.checking.figure import Curves, Figure, Geometry
 from sgdcheck.claims.stochastic_adagrad.ghadimi_lan import CLAIM as CORRECTED
 
 CLAIM = replace(
@@ -31,5 +31,23 @@ CLAIM = replace(
         correction="Let the minimum run over t = 0, …, T − 1, as Ward, Wu and Bottou define it.",
         corrected_by=CORRECTED.id,
     ),
-    figure=Figure("The minimum must include the start", (Counterexample(x="delta"),)),
+    figure=Figure(
+        "The minimum must include the start",
+        "One exact update of step size 1/L lands where the ledge is steepest. If the start is "
+        "left out of the minimum, the bound for T = 2 fails once δ is large.",
+        (
+            Geometry("The ledge", "sketch", "$w$", "$F(w)$"),
+            Curves(
+                "Both sides",
+                "sweep",
+                x="delta",
+                log="",
+                x_label=r"failure probability $\delta$",
+                y_label=r"$\|\nabla F(w_1)\|^2$",
+            ),
+        ),
+        "Ghadimi-Lan",
+        "the bound, as printed",
+        {"sweep": "Ghadimi-Lan"},
+    ),
 )

@@ -22,7 +22,11 @@ from sgdcheck.settings.sgd_vs_ghadimi_lan import (
     WRONG_SIGMA,
 )
 
-_PROBLEMS = {"log wells": "Log wells (synthetic)", "diabetes": "Diabetes", "wine": "Wine"}
+_PROBLEMS = {
+    "log wells": "Log wells (synthetic)",
+    "diabetes": "Diabetes Cauchy",
+    "wine": "Wine Cauchy",
+}
 
 
 def conclusion(measured: Sequence[Measured]) -> str:
@@ -53,19 +57,17 @@ def conclusion(measured: Sequence[Measured]) -> str:
 EXHIBIT = Exhibit(
     id="tuned-against-adaptive",
     setting=SETTING,
-    says=(
-        "The least squared gradient norm over all t < T, for the median of "
-        f"{REPLICATES} runs, with a band from 10% to 90%. The problems are nonconvex: the log "
-        "wells Σ log(1 + w_j²) in 50 dimensions with Gaussian noise σ = 1, and regression with the "
-        "loss log(1 + r²)/2 on the diabetes and wine data, one row an update. The middle row "
-        "divides by the printed step's median: untuned AdaGrad-Norm comes near it in long runs, "
-        "and methods whose bands overlap should be read as level. In "
-        f"the lower row each method is given a wrong constant, at T = {MISTUNED_AT:,}; a cross "
-        f"marks one whose median run ends above {RUNAWAY} times its starting loss."
-    ),
+    says="Ghadimi and Lan's step size against untuned and tuned rivals.",
     conclusion=conclusion,
     figure=Figure(
         "SGD and AdaGrad-Norm against Ghadimi and Lan's step",
+        "The least squared gradient norm over all t < T, for the median of "
+        f"{REPLICATES} runs, with a band from 10% to 90%. All three problems are "
+        "nonconvex, and the log wells have Gaussian noise σ = 1. The middle row "
+        "divides by the printed step's median: untuned AdaGrad-Norm comes near it in long runs, "
+        "and methods whose bands overlap should be read as level. In "
+        f"the lower row each method is given a wrong constant, at T = {MISTUNED_AT:,}; a cross "
+        f"marks one whose median run ends above {RUNAWAY} times its starting loss.",
         (
             *(Curves(title, name, quantity="least-gradient") for name, title in _PROBLEMS.items()),
             *(
@@ -83,12 +85,11 @@ EXHIBIT = Exhibit(
                 for name in _PROBLEMS
             ),
         ),
-        Table(
+        table=Table(
             "The median run's least squared gradient norm.",
             "least-gradient",
             ("T",),
             at=(10, 100, 1000, 10_000, 100_000),
         ),
-        columns=3,
     ),
 )

@@ -48,16 +48,20 @@ CLAIM = Claim(
     ),
     figure=Figure(
         "AdaGrad-Norm converges from every small b₀, where SGD diverges",
+        "The squared gradient norm over its starting value, in one run for each b₀, with η = "
+        "F(w₀). The columns are the published readings. At a large b₀ the AdaGrads are SGD with "
+        "the step size η/b₀.",
         tuple(
             Curves(
-                f"{design.capitalize()}, after {t} updates",
+                f"{design.capitalize()}, t = {t}",
                 f"{design}, *",
                 quantity="left",
                 only=(f"t == {t}",),
-                y_limits=(1e-16, 1e9),
+                y_label=r"$\|\nabla F(w_t)\|^2/\|\nabla F(w_0)\|^2$",
+                y_limits=(1e-7, 1e4),
             )
-            for times in ((10, 50), (2000, 100), (5000, 200))
-            for design, t in zip(("batch 20", "full batch"), times, strict=True)
+            for design, times in (("batch 20", (10, 2000, 5000)), ("full batch", (50, 100, 200)))
+            for t in times
         ),
     ),
 )

@@ -117,7 +117,7 @@ def gradient_plan(
             for delta in deltas or (None,):
                 yield Observation(
                     quantity,
-                    _over_paths(values, delta) if is_exact or is_enumerated else values,
+                    over_paths(values, delta) if is_exact or is_enumerated else values,
                     {**symbols, "T": times, **({"delta": delta} if deltas else {})},
                     case.get("series", ""),
                     updates=times,
@@ -129,7 +129,7 @@ def gradient_plan(
     return Plan(observe, {"run": run}, _replayer(problem, method))
 
 
-def _over_paths(values: Array, delta: float | None) -> Array:
+def over_paths(values: Array, delta: float | None) -> Array:
     """The mean over equally likely paths, or their 1 - delta quantile."""
     if delta is None:
         return np.asarray(values.mean(axis=1))

@@ -4,19 +4,20 @@ from dataclasses import replace
 
 from sgdcheck.core.arrays import Array
 from sgdcheck.engine.run import Run
-from sgdcheck.methods.samplers import EveryPath, Sampler, Uniform
+from sgdcheck.methods.method import Method
+from sgdcheck.methods.samplers import EveryPath, Sampler
 from sgdcheck.methods.sgd import sgd
 from sgdcheck.problems.problem import Problem
 
 
-def next_iterates(problem: Problem, w: Array, step: float, sampler: Sampler) -> tuple[Array, Array]:
-    """Where one update of SGD may lead from w, and with what probabilities."""
+def next_iterates(problem: Problem, w: Array, method: Method) -> tuple[Array, Array]:
+    """Where one update may lead from w, and with what probabilities."""
     from sgdcheck.engine.ensemble import simulate  # numba is slow to import
 
-    _, probabilities = sampler.outcomes(problem.n)
+    _, probabilities = method.sampler.outcomes(problem.n)
     run = Run(
         replace(problem, start=w),
-        sgd(step, EveryPath(sampler)),
+        replace(method, sampler=EveryPath(method.sampler)),
         [1],
         ("iterate",),
         len(probabilities),
@@ -28,7 +29,5 @@ def stochastic_gradients(
     problem: Problem, w: Array, sampler: Sampler | None = None
 ) -> tuple[Array, Array]:
     """Every stochastic gradient that the engine may use at w, and the probability of each."""
-    after, probabilities = next_iterates(
-        replace(problem, domain=None), w, 1.0, sampler or Uniform()
-    )
+    after, probabilities = next_iterates(replace(problem, domain=None), w, sgd(1.0, sampler))
     return w - after, probabilities

@@ -34,7 +34,7 @@ from sgdcheck.settings.shared.replaying import batch_kicks, replay_of
 
 LECTURE = (Fact.CONVEX, Fact.MINIMISER, Fact.BOUNDED_GRADIENT, Fact.BOUNDED_VARIANCE)
 SYMBOLS = {
-    "eta": "the step",
+    "eta": "the step size",
     "D": "the distance from the start to the minimiser",
     "G": "a bound on the norm of the subgradients of f; the lecture calls it L",
     "sigma": "a bound on the standard deviation of the gradient noise",
@@ -43,12 +43,12 @@ SYMBOLS = {
 }
 QUANTITIES = {
     "average-excess": Quantity(
-        r"\mathbb{E}f(\bar x_T)-f^*", "the excess value at the mean of x_0..x_(T-1)"
+        r"\mathbb{E}f(\bar x_T)-f^*", "the excess loss at the mean of x_0..x_(T-1)"
     ),
     "mean-excess": Quantity(
-        r"\frac{1}{T}\sum_{t<T}\mathbb{E}f(x_t)-f^*", "the mean of the excess values"
+        r"\frac{1}{T}\sum_{t<T}\mathbb{E}f(x_t)-f^*", "the mean of the excess losses"
     ),
-    "excess": Quantity(r"\mathbb{E}f(x_T)-f^*", "the last iterate's excess value"),
+    "excess": Quantity(r"\mathbb{E}f(x_T)-f^*", "the last iterate's excess loss"),
     "distance": Quantity(r"\mathbb{E}\|x_T-x^*\|^2", "its squared distance to the minimiser"),
     "average-distance": Quantity(r"\mathbb{E}\|\bar x_T-x^*\|^2", "the mean iterate's"),
 }

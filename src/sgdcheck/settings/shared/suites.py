@@ -40,7 +40,7 @@ def robust_diabetes() -> Problem:
 
 
 def wine(loss: Loss = SQUARED) -> Problem:
-    return regression("wine", *bundled.wine(), loss)
+    return regression("wine" if loss == SQUARED else f"wine {loss.name}", *bundled.wine(), loss)
 
 
 def random_start(problem: Problem) -> Problem:
