@@ -148,9 +148,9 @@ def conclusion(proof: Proof, measured: Sequence[Measured]) -> str:
         factors = {name: high[-1] / low[-1] for name, (low, high) in losses(proof, case).items()}
         worst = max(factors, key=factors.__getitem__)
         sentences.append(
-            f"On {case.problem}, after {number(np.max(_observed(case, RUNS).updates))} updates, the "
-            f"bound is {number(np.prod(list(factors.values())), 2)} times the measurement, and the "
-            f"largest factor, {number(factors[worst], 2)}, is that of {worst}."
+            f"On {case.problem}, after {number(np.max(_observed(case, RUNS).updates))} updates, "
+            f"the bound is {number(np.prod(list(factors.values())), 2)} times the measurement, "
+            f"and the largest factor, {number(factors[worst], 2)}, is that of {worst}."
         )
     return " ".join(sentences)
 
@@ -184,7 +184,7 @@ def _links(proof: Proof, seen: Observation) -> Iterator[_Link]:
 
 
 def _summed_slacks(proof: Proof, case: Measured) -> Iterator[tuple[tuple[int, Step], Array]]:
-    """Each inequality's mean slack, interpolated between the updates examined, up to each horizon."""
+    """Each inequality's mean slack, summed up to each horizon. It is interpolated in time."""
     seen, horizons = _observed(case, UPDATES), np.asarray(_observed(case, RUNS).updates)
     times, place = np.unique(seen.updates, return_inverse=True)
     ages = horizons[:, None] - 1 - np.arange(horizons[-1])

@@ -9,7 +9,7 @@ from sgdcheck.checking import proof
 from sgdcheck.checking.attack import Findings
 from sgdcheck.checking.claim import Claim, Exhibit
 from sgdcheck.checking.judge import judge
-from sgdcheck.checking.setting import Context
+from sgdcheck.checking.setting import Context, Role
 from sgdcheck.checking.solve import Measured
 from sgdcheck.checking.summary import summarised
 from sgdcheck.checking.tabulate import summary_table, tabulate
@@ -44,7 +44,7 @@ def write_entry(
     figure = {
         "title": entry.figure.title,
         "caption": entry.figure.caption,
-        "problems": list(dict.fromkeys(case.problem for case in drawn)),
+        "problems": list(dict.fromkeys(case.problem for case in _ours(drawn))),
         "panels": [asdict(panel) for panel in panels],
         "columns": entry.figure.columns,
         "shared": entry.figure.shared,
@@ -54,11 +54,16 @@ def write_entry(
         "id": entry.id,
         "says": entry.says,
         "conclusion": conclusion,
-        "problems": _constants(used),
+        "problems": _constants(_ours(used)),
         "figure": figure,
         "table": table.caption if table else None,
     }
     write_json(folder / f"{entry.id}.json", shown | summary)
+
+
+def _ours(cases: Sequence[Measured]) -> list[Measured]:
+    """A user's problem may have the name of one of ours, and must not get its definition."""
+    return [case for case in cases if case.role != Role.USER]
 
 
 def _constants(cases: Sequence[Measured]) -> dict[str, dict[str, list[float]]]:

@@ -17,7 +17,7 @@ from sgdcheck.core.errors import InputError
 FORMAT_VERSION = 1
 # Points the notebooks at results other than the committed ones.
 FOLDER_VARIABLE = "SGDCHECK_FIGURES"
-GENERATED_DOCS = ("comparisons.md", "errata.md", "coverage.md", "experiments.md")
+GENERATED_DOCS = ("comparisons.md", "errata.md", "coverage.md", "experiments.md", "problems.md")
 
 
 class DamagedFileError(RuntimeError):

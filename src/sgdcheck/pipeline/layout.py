@@ -210,7 +210,14 @@ class Layout:
         return _order("publish", (), site=self.site, writes=["figures"])
 
     def site_order(self, stage: str) -> str:
-        return _order(stage, (), site=self.site, medium=self.config.medium, context=self._context())
+        return _order(
+            stage,
+            (),
+            site=self.site,
+            medium=self.config.medium,
+            context=self._context(),
+            notebooks=os.path.relpath(self.workflow / "notebooks"),
+        )
 
     def lock(self) -> None:
         """Keeps the folder to this run, until its process ends."""

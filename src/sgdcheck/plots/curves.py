@@ -29,7 +29,7 @@ def draw_curves(
     )
     top = axes.y_limits[1] if axes.y_limits else _HUGE
     thin: dict[str, Any] = {"linewidth": 0.8 * mpl.rcParams["lines.linewidth"], "zorder": 3}
-    dashes = ":" if axes.is_ours else "--"
+    dashes: Any = ":" if axes.is_ours else "--"
     other_dashes = cycle([(0, (7, 2, 1, 2)), (0, (9, 3))])
     legend: dict[str, Any] = {}
     draw_losses(canvas, axes, rows[rows["mark"] == Mark.LOSS])

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,18 @@ from sgdcheck.core.numbers import OF_A_CRITERION, number
 from sgdcheck.evidence.observation import WARM_UP
 
 _TEMPLATES = Path(__file__).parent / "templates"
+CODE_OR_MATHEMATICS = re.compile(r"(`+)[^`]+\1|(?P<fence>\$\$?)(?P<latex>[^$]+)(?P=fence)")
+_SPELLINGS = {
+    "\\\\": r"\cr ",
+    r"\|": r"\Vert ",
+    r"\{": r"\lbrace ",
+    r"\}": r"\rbrace ",
+    r"\,": r"\thinspace ",
+    "*": r"\ast ",
+    "<": r"\lt ",
+    ">": r"\gt ",
+}
+_MARKDOWN_SIGNS = re.compile("|".join(map(re.escape, _SPELLINGS)))
 
 
 def symbols(values: Mapping[str, float]) -> str:
@@ -58,23 +70,49 @@ def problems(claim: Mapping[str, Any]) -> list[str]:
     return list(dict.fromkeys(case["case"].split(", ")[0] for case in cases)) or ["none"]
 
 
-def explained(problem: str) -> str:
-    """What a small problem is, from its name and its parameters; empty for any other."""
-    known = texts()["problems"].items()
-    named = ((n, text) for n, text in known if re.match(rf"{re.escape(n)}($|, | \()", problem))
-    return next((f"`{name}` is {text}" for name, text in named), "")
+def problems_named(names: Iterable[str | None]) -> list[dict[str, Any]]:
+    """The definitions of those that are ours, each once."""
+    known = {
+        name: problem
+        for group in texts("problems").values()
+        for problem in group
+        for name in (problem["name"], *problem.get("also", ()))
+    }
+    return list({known[n]["name"]: known[n] for n in names if n in known}.values())
+
+
+def linked(problem: str) -> str:
+    """A problem's name, as a link to its definition from any page or notebook."""
+    links = (f"../docs/problems.md#{anchor(p['name'])}" for p in problems_named([problem]))
+    return next((f"[{problem}]({link})" for link in links), problem)
+
+
+def anchor(heading: str) -> str:
+    """As GitHub makes it."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and that ".join(filter(None, (", that ".join(items[:-1]), items[-1])))
 
 
 @cache
-def texts() -> dict[str, Any]:
-    return tomllib.loads((_TEMPLATES / "texts.toml").read_text("utf-8"))
+def texts(name: str = "texts") -> dict[str, Any]:
+    return tomllib.loads((_TEMPLATES / f"{name}.toml").read_text("utf-8"))
 
 
-def math(text: str) -> str:
-    """LaTeX in which Markdown finds no emphasis, tag or table, and GitHub no stray space."""
-    for sign, name in ((r"\|", r"\Vert "), ("^*", r"^\ast "), ("<", r"\lt "), (">", r"\gt ")):
-        text = text.replace(sign, name)
-    return text.strip()
+def portable(markdown: str) -> str:
+    """Respells the mathematics, since GitHub applies Markdown's rules inside it first."""
+
+    def respelled(match: re.Match[str]) -> str:
+        if not (fence := match["fence"]):
+            return match[0]
+        latex = _MARKDOWN_SIGNS.sub(lambda sign: _SPELLINGS[sign[0]], match["latex"])
+        # An underscore before a space opens no emphasis.
+        latex = re.sub(r"(?<![a-zA-Z0-9])_ ?", "_ ", " ".join(latex.split()))
+        return f"$$\n{latex}\n$$" if fence == "$$" else f"${latex}$"
+
+    return re.sub(r"\n{3,}", "\n\n", CODE_OR_MATHEMATICS.sub(respelled, markdown))
 
 
 def cell(text: str) -> str:
@@ -86,6 +124,8 @@ def markdown_table(table: pd.DataFrame) -> str:
     def written(value: object) -> str:
         return number(value) if isinstance(value, int | float) else cell(str(value))
 
+    if "problem" in table:
+        table = table.assign(problem=table["problem"].map(linked))
     lines = [table.columns, ["---"] * table.shape[1], *table.astype(object).to_numpy()]
     return "\n".join(f"| {' | '.join(map(written, line))} |" for line in lines)
 
@@ -98,7 +138,7 @@ def text_table(table: pd.DataFrame) -> str:
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
-        autoescape=jinja2.select_autoescape(["html.j2"]),
+        autoescape=jinja2.select_autoescape(["html.j2"], default_for_string=False),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -116,8 +156,10 @@ def _environment() -> jinja2.Environment:
                 tightness,
                 remarks,
                 problems,
-                explained,
-                math,
+                problems_named,
+                linked,
+                anchor,
+                listed,
                 cell,
                 markdown_table,
                 text_table,
@@ -128,8 +170,19 @@ def _environment() -> jinja2.Environment:
 
 
 def render(template: str, **values: Any) -> str:
-    return _environment().get_template(f"{template}.j2").render(**values)
+    text = _environment().get_template(f"{template}.j2").render(**values)
+    return portable(text) if template.endswith(".md") else text
 
 
 def macro(name: str, *arguments: Any) -> str:
-    return str(getattr(_environment().get_template("macros.md.j2").module, name)(*arguments))
+    return portable(str(getattr(_macros(), name)(*arguments))).strip()
+
+
+def prose(markdown: str, entries: Mapping[str, Any], **values: Any) -> str:
+    """A notebook's text, in which `result` holds the entries by id, and `show` the macros."""
+    template = _environment().from_string(markdown)
+    return portable(template.render(result=entries, show=_macros(), **values)).strip()
+
+
+def _macros() -> Any:
+    return _environment().get_template("macros.md.j2").module

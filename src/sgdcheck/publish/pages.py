@@ -1,6 +1,7 @@
 """The gallery, the manual's generated pages and the README's results."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -36,9 +37,50 @@ def write_pages(site: Path, results: Mapping[str, Any], tables_from: Path | None
         for e in results["entries"]
         if e["table"] and (path := figures / f"{e['stem']}-table.csv").exists()
     }
-    write_text(site / "figures" / README, render("gallery.md", **shared))
+    write_text(site / "figures" / README, render("gallery.md", parts=_parts(shared), **shared))
+    shared["constants"] = _constants(results["entries"])
     for name in GENERATED_DOCS if results["complete"] else ():
         write_text(site / "docs" / name, render(name, **shared))
+
+
+def _parts(shared: Mapping[str, Any]) -> dict[str, list[tuple[str, tables.Entry]]]:
+    """The gallery's sections, under their headings. An entry stands where it is first named."""
+    left = shared["by_id"] | shared["overviews"]
+    faulty = [claim["id"] for claim in shared["errata"]]
+    numbered, titles = [], {}
+    for title, result in texts()["numbered"].items():
+        numbered += [result["id"], result.get("proof")]
+        titles[result["id"]] = title
+    wanted = {
+        "The three comparisons": ["comparisons", *COMPARISONS],
+        "The theorems": [*numbered, "tightness"],
+        **{
+            f"Remarks and side results: {title}": [
+                e["id"] for e in left.values() if e.get("chapter") == name and e["id"] not in faulty
+            ]
+            for name, title in shared["chapters"].items()
+        },
+        "Errata and slips": faulty,
+    }
+    parts = {
+        heading: [
+            (titles.get(name, left[name]["figure"]["title"]), left.pop(name))
+            for name in names
+            if name in left
+        ]
+        for heading, names in wanted.items()
+    }
+    return {heading: sections for heading, sections in parts.items() if sections}
+
+
+def _constants(entries: list[tables.Entry]) -> dict[str, dict[str, list[float]]]:
+    """Each problem's constants, with all the values that they take."""
+    values: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for entry in entries:
+        for problem, constants in entry["problems"].items():
+            for name, extremes in constants.items():
+                values[problem][name] += extremes
+    return values
 
 
 def _shared(results: Mapping[str, Any]) -> dict[str, Any]:
@@ -52,4 +94,5 @@ def _shared(results: Mapping[str, Any]) -> dict[str, Any]:
         "overviews": {entry["id"]: entry for entry in overviews(entries)},
         "errata": errata(entries),
         "texts": texts(),
+        "definitions": texts("problems"),
     }

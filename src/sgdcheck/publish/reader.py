@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import PIL.Image
 from IPython.display import Image, Markdown, display
 
 from sgdcheck.core.errors import InputError
@@ -14,6 +15,8 @@ from sgdcheck.publish import pages
 from sgdcheck.publish.markup import macro, markdown_table
 from sgdcheck.publish.overviews import overviews
 from sgdcheck.publish.stored import read_results
+
+_SCREEN_PIXELS = 0.6  # for each pixel of a figure
 
 
 class Results:
@@ -47,11 +50,18 @@ class Results:
     def show(self, *ids: str) -> None:
         """Each claim's statement, verdict and figure, and its table if it has one."""
         for entry in map(self.__getitem__, ids):
-            display(Markdown(macro("judged" if "verdict" in entry else "caption", entry)))
-            name = f"{entry['stem']}.png"
-            display(Image(self._folder / name), metadata={"figure": name})
+            display(Markdown(macro("judged" if "verdict" in entry else "exhibit", entry)))
+            self.show_figure(entry["id"])
             if entry.get("table"):
                 self.show_table(self.table(entry["id"]), entry["table"])
+
+    def show_figure(self, claim: str) -> None:
+        """Its figure alone, over the caption."""
+        name = f"{self[claim]['stem']}.png"
+        with PIL.Image.open(self._folder / name) as picture:
+            width = round(_SCREEN_PIXELS * picture.width)
+        display(Image(self._folder / name, width=width), metadata={"figure": name})
+        display(Markdown(macro("caption", self[claim])))
 
     def show_erratum(self, claim: str) -> None:
         display(Markdown(macro("erratum", self[claim], self._by_id)))

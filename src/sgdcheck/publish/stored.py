@@ -6,8 +6,8 @@ from typing import Any
 from sgdcheck.core.storage import read_json
 
 # Fields that were added within format version 1.
-_OF_ANY_ENTRY = {"conclusion": ""}
-_OF_A_CLAIM = {"quote": "", "credit": "", "regimes": [], "reach": {}}
+_OF_ANY_ENTRY = {"conclusion": "", "problems": {}}
+_OF_A_CLAIM = {"quote": "", "credit": "", "regimes": [], "reach": {}, "prescribed": []}
 
 
 def read_results(folder: Path) -> dict[str, Any]:

@@ -33,7 +33,8 @@ def cases(context: Context) -> Iterator[Case]:
     pairs.append(("two images of a 0", Role.REAL, bundled.digits()[0][[0, 10]]))
     for name, role, rows in pairs:
         yield Case(name, role, regression("two hyperplanes", rows, np.zeros(2)))
-    drawn = regression("two hyperplanes", pairs[1][2], np.zeros(2), start=[-0.25, 1.0])
+    rows = unit_rows(np.radians([77.5, 102.5]))
+    drawn = regression("two hyperplanes", rows, np.zeros(2), start=[1.0, 0.55])
     yield sketch("sketch", drawn, kaczmarz(Cyclic()), "cyclic Kaczmarz", 16, backdrop=hyperplanes)
 
 

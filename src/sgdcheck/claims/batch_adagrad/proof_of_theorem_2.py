@@ -70,7 +70,7 @@ EXHIBIT = Proof(
         "AdaGrad-Norm",
         "Where a proof of Theorem 2 loses",
         "Both runs have η = 1. The top band is what the printed bound adds to the one that this "
-        "proof reaches. In case 2 the potential pays for a rise of F that this problem never makes.",
+        "proof reaches. In case 2 the potential pays for the worst rise of F that L allows.",
         {
             "bump": "Bump, b₀ = ηL (case 1)",
             "diabetes Cauchy": "Diabetes Cauchy, b₀ = ηL/10 (case 2)",

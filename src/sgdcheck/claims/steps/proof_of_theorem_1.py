@@ -20,7 +20,8 @@ EXHIBIT = Proof(
                 "==",
                 "error - 2*eta*slope + eta**2*moment",
                 "expansion",
-                r"Expand the square of $e_{t+1}=e_t-\eta g_t$, and use $\mathbb{E}_tg_t=\nabla F(w_t)$.",
+                r"Expand the square of $e_{t+1}=e_t-\eta g_t$, and use "
+                r"$\mathbb{E}_tg_t=\nabla F(w_t)$.",
             ),
             Step(
                 "<=",

@@ -47,8 +47,8 @@ EXHIBIT = Proof(
                 "<=",
                 "-(norm**2/(2*guess)) + c*R_t",
                 _SWAP,
-                r"Use $2xy\leq x^2/2+2y^2$ with $x=\|\nabla F(w_t)\|$ and $y=\sigma\sqrt{R_t}$, and "
-                r"then $\sigma\leq\tilde b_t$.",
+                r"Use $2xy\leq x^2/2+2y^2$ with $x=\|\nabla F(w_t)\|$ and $y=\sigma\sqrt{R_t}$, "
+                r"and then $\sigma\leq\tilde b_t$.",
             ),
             Step(
                 "<=",
@@ -113,8 +113,8 @@ EXHIBIT = Proof(
         "AdaGrad-Norm",
         "Where the proof of Theorem 3 loses",
         f"The measurement is the {1 - DELTA:g}-quantile of the least squared gradient norm, so "
-        f"δ = {DELTA}, and η = 1. The bound says nothing until it falls below the dotted line. In the "
-        "end it falls no faster than 1/√T, so each factor of 10 delays that by a factor of 100 or more.",
+        f"δ = {DELTA}, and η = 1. The bound says nothing until it falls below the dotted line. In "
+        "the end it falls no faster than 1/√T, so each factor of 10 delays that a hundredfold.",
         {"long slope": "Long slope, noise ±1, b₀ = 20", "wine Cauchy": "Wine Cauchy, b₀ = 1"},
     ),
 )

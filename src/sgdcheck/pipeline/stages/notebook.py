@@ -1,4 +1,4 @@
-"""Executes one notebook on the site's results. An error in a cell fails the job."""
+"""Fills one notebook's text in from the site's results, and executes it. An error fails the job."""
 
 import os
 from pathlib import Path
@@ -12,6 +12,9 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
 from sgdcheck.core.storage import FOLDER_VARIABLE, write_text
+from sgdcheck.publish.markup import prose
+from sgdcheck.publish.pages import errata
+from sgdcheck.publish.stored import read_results
 
 
 def run(order: dict[str, Any], inputs: list[Path], outputs: list[Path]) -> None:
@@ -19,7 +22,11 @@ def run(order: dict[str, Any], inputs: list[Path], outputs: list[Path]) -> None:
 
 
 def execute(source: Path, figures: Path, executed: Path) -> None:
-    notebook = jupytext.read(source)
+    notebook, entries = jupytext.read(source), read_results(figures)["entries"]
+    by_id = {entry["id"]: entry for entry in entries}
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = prose(cell.source, by_id, errata=errata(entries))
     os.environ[FOLDER_VARIABLE] = str(figures.resolve())
     with TemporaryDirectory() as folder:
         manager = AsyncKernelManager(
@@ -38,5 +45,7 @@ def execute(source: Path, figures: Path, executed: Path) -> None:
         {"kernelspec": kernel, "language_info": {"name": "python"}}
     )
     for number, cell in enumerate(notebook.cells):
-        cell.id, cell.metadata = f"cell-{number}", nbformat.from_dict({})
+        is_figure = cell.source.startswith("results.show_figure(")
+        folded = {"jupyter": {"source_hidden": True}} if is_figure else {}
+        cell.id, cell.metadata = f"cell-{number}", nbformat.from_dict(folded)
     write_text(executed, nbformat.writes(notebook) + "\n")

@@ -25,7 +25,7 @@ def run(order: dict[str, Any], inputs: list[Path], outputs: list[Path]) -> None:
     found = list(differences(Path(), Path(order["site"]), order["medium"]))
     is_sound = not found
     for notebook in (path for path in inputs if path.suffix == ".ipynb"):
-        found += _stale(notebook, may_reread=is_sound)
+        found += _stale(notebook, Path(order["notebooks"]), may_reread=is_sound)
     if is_sound:
         for entry in read_json(_FIGURES / "claims.json")["entries"]:
             if entry.get("finds"):
@@ -37,13 +37,14 @@ def run(order: dict[str, Any], inputs: list[Path], outputs: list[Path]) -> None:
     print("Every committed figure, table, page and notebook matches.")
 
 
-def _stale(rebuilt: Path, *, may_reread: bool) -> Iterator[str]:
+def _stale(rebuilt: Path, sources: Path, *, may_reread: bool) -> Iterator[str]:
     """A notebook quotes searched numbers, so one that differs gets a run on the committed ones."""
     committed = Path("notebooks", rebuilt.name)
     reason = differing_notebook(committed, rebuilt, _FIGURES)
     if reason and may_reread:
         with TemporaryDirectory() as folder:
-            execute(rebuilt, _FIGURES, again := Path(folder, rebuilt.name))
+            again = Path(folder, rebuilt.name)
+            execute(sources / f"{rebuilt.stem}.py", _FIGURES, again)
             reason = differing_notebook(committed, again, _FIGURES)
     if reason:
         yield f"{committed}: {reason}"

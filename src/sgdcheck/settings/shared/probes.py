@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from sgdcheck.core.arrays import Array
 from sgdcheck.engine.run import Run
 from sgdcheck.methods.method import Method
@@ -14,14 +16,11 @@ def next_iterates(problem: Problem, w: Array, method: Method) -> tuple[Array, Ar
     """Where one update may lead from w, and with what probabilities."""
     from sgdcheck.engine.ensemble import simulate  # numba is slow to import
 
-    _, probabilities = method.sampler.outcomes(problem.n)
-    run = Run(
-        replace(problem, start=w),
-        replace(method, sampler=EveryPath(method.sampler)),
-        [1],
-        ("iterate",),
-        len(probabilities),
-    )
+    probabilities = np.ones(1)
+    if method.sampler.random:
+        _, probabilities = method.sampler.outcomes(problem.n)
+        method = replace(method, sampler=EveryPath(method.sampler))
+    run = Run(replace(problem, start=w), method, [1], ("iterate",), len(probabilities))
     return simulate(run, seed=0)["iterate"][0], probabilities
 
 

@@ -34,8 +34,9 @@ def level_sets(problem: Problem) -> Iterator[Observation]:
 
 
 def hyperplanes(problem: Problem) -> Iterator[Observation]:
-    reach = 1.1 * np.linalg.norm(problem.start)
-    lines = [reach * np.array([[b, -a], [-b, a]]) for a, b in linear_part(problem).rows]
+    """Lines through 0. Of a single pair, little is drawn beyond the point where they meet."""
+    reach, behind = 1.1 * np.linalg.norm(problem.start), 1 if problem.n > 2 else 0.15
+    lines = [reach * np.outer([1, -behind], [b, -a]) for a, b in linear_part(problem).rows]
     yield _curves(Mark.BACKDROP, lines, "hyperplanes")
 
 
@@ -56,7 +57,8 @@ def _plan(case: Case, context: Context) -> Plan:
 
     def observe(results: Results) -> Iterator[Observation]:
         if problem.d == 1:
-            graph = placed(np.linspace(*case["span"], 121)[:, None])
+            left, right = case["span"]
+            graph = placed(np.linspace(left, right, 121)[:, None])
             yield _curves(Mark.GRAPH, [graph], "the function")
         else:
             yield from case["backdrop"](problem)

@@ -1,6 +1,7 @@
 """Runs a method, and measures a proof's terms at single updates and over whole runs."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -26,7 +27,7 @@ def along_runs(
     of_update: Callable[[Mapping[str, Array]], Terms],
     of_runs: Callable[[Mapping[str, Array], Array], Terms],
 ) -> Plan:
-    """`of_update` gets one run's records at one time, and `of_runs` all records and the horizons."""
+    """`of_update` gets one run's records at one time; `of_runs` all records and the horizons."""
     last, count = case["last"], case.get("groups of", 0) * GROUP_COUNT or 1
     horizons = log_times(last, _HORIZONS, first=2)  # Theorem 2 divides by T - 1
     examined = np.arange(last) if count == 1 else log_times(last, _EXAMINED_UPDATES) - 1
@@ -37,7 +38,7 @@ def along_runs(
         return Observation(quantity, np.zeros(len(updates)), symbols, "", updates, floor=_ROUNDING)
 
     def observe(results: Results) -> Iterator[Observation]:
-        def records(where: object) -> dict[str, Array]:
+        def records(where: Any) -> dict[str, Array]:
             return {name: values[where] for name, values in results["run"].values.items()}
 
         groups = range(min(count, GROUP_COUNT))
