@@ -2,15 +2,32 @@
 r"""
 # A ten-minute tour
 
-Stochastic gradient descent minimises a mean, $F(w)=\frac1n\sum_i f_i(w)$, by looking at one term at
-a time: draw $i$, and move to $w-\eta\nabla f_i(w)$. Its theory says how far the result is from the
-minimiser, and how to choose the step $\eta$. We take that theory from two short texts,
+Stochastic gradient descent (SGD) minimises a mean of $n$ functions, its *components*, by looking at one
+at a time. From a start $w_0$, it draws an index $i_t$ at random and moves against that component's gradient:
+
+$$F(w)=\frac1n\sum_{i=1}^nf_i(w),\qquad w_{t+1}=w_t-\eta\nabla f_{i_t}(w_t).$$
+
+Its theory says how far $w_t$ is from a minimiser $w^*$, and how to choose the step size $\eta$. We take that
+theory from two short texts,
 
 - R. Ward, *Stochastic gradient descent: where optimization meets machine learning* (ICM 2022), and
-- lecture 10 of S. Kale's *Optimization Methods for Machine Learning*, on projected SGD,
+- lecture 10 of S. Kale's *Optimization Methods for Machine Learning*, on projected SGD.
 
-and put every statement in them to a test that it could fail. This notebook gives the findings. All
-its formulas, verdicts and numbers are read from the pipeline's results.
+These notebooks state each result, prove it, and measure how far its bound is from real runs. This one gives
+the findings. Statements, verdicts and numbers are filled in from the pipeline's results; the code cells
+are yours to change, and need no build.
+
+| Symbol | Meaning |
+|---|---|
+| $L$ | the smoothness constant: $\Vert\nabla F(v)-\nabla F(w)\Vert\leq L\Vert v-w\Vert$ |
+| $\mu$ | the strong convexity: $\langle\nabla F(v)-\nabla F(w),v-w\rangle\geq\mu\Vert v-w\Vert^2$ |
+| $\sigma$ | the size of the gradient noise |
+| $\epsilon_0$ | the squared distance from the start to the minimiser |
+| $F^*$, $\Delta$ | the infimum of $F$, and the *excess loss* at the start, $F(w_0)-F^*$ |
+| $T$ | the *horizon*: the number of updates in a run |
+
+A *hitting time* is the number of updates until a target is first met. [The problems](../docs/problems.md)
+that we run on have a page of their own.
 """
 
 # %%
@@ -22,67 +39,77 @@ results.show_table(verdicts.groupby("verdict").size().reset_index(name="statemen
 
 # %% [markdown]
 r"""
-*Holds* is evidence on the cases tried, never a proof. *Refuted* comes with a counterexample.
-*Depends* is for a remark in prose that is true of some problems and not of others.
-[The method](../docs/method.md) has the details.
+A *case* is one problem with one choice of parameters. *Holds* is evidence on the cases tried, and *refuted*
+comes with a counterexample. *Depends* is for a remark in prose that is true of some problems and not of others.
+Evidence is *exact* where an expectation is computed, and *sampled* where it is estimated from runs.
+A bound's *tightness* is the largest ratio of measurement to bound that we found, so 1 means that it is attained.
+[The method](../docs/method.md) has the rest.
 
-## 1. Should the step fall?
+## 1. Should the step size fall?
 
-A constant step must be short enough for the final accuracy from the very first update. A schedule
-that starts long and shortens in stages need not be. In the lower row, follow Proposition 1.1's schedule
-as the target falls: it starts far slower than the best constant step, and on every problem ends faster.
-[The comparisons](../docs/comparisons.md) define each prescription and each rival.
+A constant step size must be short enough for the final accuracy from the very first update. A piecewise-constant
+one may start long, and shorten each time that the error has halved. [Chapter 3](03-steps.ipynb) derives both.
+In the lower row, follow Proposition 1.1's schedule as the target falls: it starts slower than the best
+constant step size, and on every problem ends faster.
+
+{{ show.exhibit(result["constant-against-piecewise"]) }}
 """
 
 # %%
-results.show("constant-against-piecewise")
+results.show_figure("constant-against-piecewise")
 
 # %% [markdown]
 r"""
 ## 2. What if the smoothness is unknown?
 
-Gradient descent with the step $\eta/b_0$ has a cliff: make $b_0$ a little too small, and it diverges.
-AdaGrad starts from the same step, but adds each squared gradient to $b^2$, so that a step which is
-too long shortens itself. Read each panel from right to left.
+Gradient descent (GD) with the step size $\eta/b_0$ has a cliff: make $b_0$ a little too small, and it diverges.
+AdaGrad-Norm starts alike, but adds each squared gradient norm to $b^2$, so that a step size which is too long
+shortens itself. [Chapter 4](04-batch-adagrad.ipynb) proves that it always recovers. Read each panel from right to left.
+
+{{ show.exhibit(result["gd-against-adagrad"]) }}
 """
 
 # %%
-results.show("gd-against-adagrad")
+results.show_figure("gd-against-adagrad")
 
 # %% [markdown]
 r"""
 ## 3. And the noise?
 
-With noisy gradients the right step depends on the noise $\sigma$ and on the horizon $T$. Ghadimi and
-Lan's step knows both; AdaGrad knows neither. We compare them on the least squared gradient, which both
-theorems bound. The middle row shows what not knowing costs, and the lower row what knowing wrongly does.
+With noisy gradients the right step size depends on $\sigma$ and on $T$. Ghadimi and Lan's knows both, and
+AdaGrad-Norm knows neither. [Chapter 5](05-stochastic-adagrad.ipynb) bounds the least squared gradient norm of each.
+The middle row shows what not knowing costs, and the lower row what knowing wrongly does.
+
+{{ show.exhibit(result["tuned-against-adaptive"]) }}
 """
 
 # %%
-results.show("tuned-against-adaptive")
+results.show_figure("tuned-against-adaptive")
 
 # %% [markdown]
 r"""
 ## 4. What is false as printed?
 
-The main results stand, but two statements are false as printed. Here is the first. The search found
-its counterexample and shrank it until you can check it by hand.
+The main results stand, but some statements need a repair. Here is the first. The search found its
+counterexample, and shrank it until you can check it by hand.
+
+{{ show.erratum(errata[0], result) }}
 """
 
 # %%
-results.show_erratum(results.errata()[0])
+results.show_figure("sgd-constant-step-printed")
 
 # %% [markdown]
 r"""
-## 5. Could these checks have failed?
+## 5. How loose are the bounds?
 
 On real data most bounds end so far above the run that a wrong constant would pass as well. So for each
 bound we search for the problem that treats it worst. Where that problem comes close to the dashed
-line, no smaller constant is possible.
+line, no smaller constant is possible. Where it does not, the chapters show which line of the proof gives the room away.
 """
 
 # %%
-results.show("tightness")
+results.show_figure("tightness")
 
 # %% [markdown]
 r"""
@@ -99,7 +126,7 @@ sgdcheck.judge(guess, scale="quick")
 # %% [markdown]
 r"""
 The chapters follow the texts: [noise](01-noise.ipynb), [Kaczmarz](02-kaczmarz.ipynb),
-[steps](03-steps.ipynb), [batch AdaGrad](04-batch-adagrad.ipynb),
+[step sizes](03-steps.ipynb), [batch AdaGrad](04-batch-adagrad.ipynb),
 [stochastic AdaGrad](05-stochastic-adagrad.ipynb), [projected SGD](06-projected-sgd.ipynb) and
 [networks](07-networks.ipynb). Then come the [errata](08-errata-and-tightness.ipynb), and
 [your own data and bounds](09-your-own.ipynb).

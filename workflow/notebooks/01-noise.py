@@ -2,101 +2,186 @@
 r"""
 # 1. Stochastic approximation and noise
 
-A stochastic gradient $g$ is the true gradient plus noise. Every later theorem uses just two facts
-about it: the noise has mean zero, and its variance is under control. This chapter checks both, and
-then the oldest result built on them.
-
-## The mean
-
-There are finitely many possible draws, so nothing is sampled here. We make the engine take each one,
-and weigh the results by their probabilities. Points on the diagonal are unbiased. The control draws
-some rows more often than others and forgets to compensate; a check that passed it would be worthless.
-"""
-
-# %%
-import sgdcheck
-
-results = sgdcheck.Results()
-results.show("unbiased-gradient")
-
-# %% [markdown]
-r"""
-## The variance
-
-Write $g=\nabla F+\xi$ and expand the square. The cross term has mean zero, which leaves Pythagoras'
-theorem. It is a statement about the mean only: the lecture's wording, which
-[applies it to each draw](08-errata-and-tightness.ipynb), says too much.
-"""
-
-# %%
-results.show("second-moment")
-
-# %% [markdown]
-r"""
-Averaging a batch cancels noise. Independent draws add their variances; distinct rows are negatively
-correlated, and do a little better. A batch of $B$ also costs $B$ gradients, so it buys parallelism and
-not a free lunch.
-"""
-
-# %%
-results.show("minibatch-variance")
-
-# %% [markdown]
-r"""
-Many theorems assume that the variance is below one constant everywhere. Least squares already breaks
-that: far from the minimiser, the rows disagree in proportion to the distance. What survives is an
-affine bound. Split $\nabla f_i(w)$ into its value at the minimiser and the rest; smoothness and
-convexity bound the rest by the excess loss, and strong convexity bounds that by the gradient. Each
-curve is flat near the minimiser and then climbs without limit.
-"""
-
-# %%
-results.show("affine-variance")
-
-# %% [markdown]
-r"""
-## Robbins and Monro
-
-How can noisy readings find an exact root? Two conditions on the steps $a_n$ are enough. Their sum is
-the distance that the method can travel, so let it be infinite. The sum of their squares is the noise
-that it takes in, so let it be finite. In the figure, summable steps stop short, and constant ones
-never settle. The second condition is not necessary: $1/\sqrt n$ breaks it, and still converges in mean
-square. The rotating field is not the gradient of anything: this is root finding.
-"""
-
-# %%
-results.show("robbins-monro")
-
-# %% [markdown]
-r"""
-Why not choose each step by line search? Because it would fit the sampled component, noise and all,
-and so jump from one component's minimiser to the next. That is fatal unless they share a minimiser.
-"""
-
-# %%
-results.show("line-search-noise")
-
-# %% [markdown]
-r"""
-## Try it
-
-Estimate the mean of some numbers by SGD with the steps $c/(t+1)^p$. With $c=p=1$ the iterate is
-exactly the mean of the draws so far. Which powers find the answer? What happens for a small `c`?
+A stochastic gradient is the true gradient plus noise. Every later theorem uses just two facts about
+that noise: its mean is zero, and its variance is under control. This chapter proves both, and then the oldest
+result built on them. [The tour](00-tour.ipynb) explains the notation and the verdicts.
 """
 
 # %%
 import matplotlib.pyplot as plt
 import numpy as np
 
-c, powers = 0.5, [0, 0.6, 1, 2]
+import sgdcheck
 
-numbers = 5 + np.random.default_rng(0).standard_normal(100)
-problem = sgdcheck.problem(np.ones((100, 1)), numbers)
-times = np.unique(np.geomspace(1, 10_000, 30).astype(int))
-for p in powers:
-    method = sgdcheck.sgd(lambda t, p=p: c / (t + 1.0) ** p)
-    errors = sgdcheck.run(problem, method, times, replicates=200)["distance"]
-    plt.loglog(times, errors.mean(axis=1), label=f"p = {p}")
-plt.gca().set(xlabel="updates", ylabel="mean squared error")
-plt.legend()
+results = sgdcheck.Results()
+np.seterr(all="ignore")  # a run that diverges just leaves the top of its plot
+plt.rc("figure", figsize=(6, 3.4))
+OUTSIDE = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "frameon": False}
+
+# %% [markdown]
+r"""
+## The mean
+
+**Algorithm 1 (SGD).** For $F=\frac1n\sum_if_i$, a start $w_0$ and step sizes $\eta_t$: at each $t=0,1,\dots$, draw $i_t$
+uniformly from $1,\dots,n$, independently of the past, and set
+
+$$g_t=\nabla f_{i_t}(w_t),\qquad w_{t+1}=w_t-\eta_tg_t.$$
+
+In this chapter the point $w$ is fixed, $g$ is the stochastic gradient there, and $\mathbb{E}$ is over the one draw.
+
+**Unbiasedness** (Ward's Assumption 2.1, Kale's Definition 10.1).
+
+{{ show.theorem(result["unbiased-gradient"]) }}
+
+*Proof.* Each index has the probability $1/n$. More generally, draw $i$ with any probability $p_i>0$, and take $g=\nabla f_i(w)/(np_i)$:
+
+$$\mathbb{E}g=\sum_ip_i\frac{\nabla f_i(w)}{np_i}=\nabla F(w).\qquad\blacksquare$$
+
+There are finitely many draws, so the check samples nothing: it makes the solver take each one. A *control* is a
+deliberately broken method, which the check must reject.
+
+{{ show.finding(result["unbiased-gradient"]) }}
+"""
+
+# %%
+results.show_figure("unbiased-gradient")
+
+# %% [markdown]
+r"""
+## The variance
+
+**The second moment** (Kale, section 3).
+
+{{ show.theorem(result["second-moment"]) }}
+
+*Proof.* Write $g=\nabla F+\xi$ and expand the square. The cross term vanishes, because $\mathbb{E}\xi=0$:
+
+$$\mathbb{E}\|g\|^2=\|\nabla F\|^2+2\langle\nabla F,\mathbb{E}\xi\rangle+\mathbb{E}\|\xi\|^2.\qquad\blacksquare$$
+
+This is about the mean only. The lecture's wording [applies it to each draw](08-errata-and-tightness.ipynb), which says too much.
+
+{{ show.finding(result["second-moment"]) }}
+"""
+
+# %%
+results.show_figure("second-moment")
+
+# %% [markdown]
+r"""
+**Minibatches** (Ward, section 1). Let $g$ be the mean of $B$ components' gradients, drawn with or without replacement.
+
+{{ show.theorem(result["minibatch-variance"]) }}
+
+*Proof.* Let $\xi_1,\dots,\xi_B$ be the draws' noises, with $v=\mathbb{E}\|\xi_1\|^2$. By symmetry all pairs have one covariance
+$c=\mathbb{E}\langle\xi_1,\xi_2\rangle$, which does not depend on $B$. Expanding the square gives
+
+$$\mathbb{E}\Big\|\frac1B\sum_j\xi_j\Big\|^2=\frac{v+(B-1)c}{B}.$$
+
+Independent draws have $c=0$. Without replacement, the batch $B=n$ has no noise at all, so $c=-v/(n-1)$. $\blacksquare$
+
+A batch of $B$ also costs $B$ gradients, so what it buys is parallelism.
+
+{{ show.finding(result["minibatch-variance"]) }}
+"""
+
+# %%
+results.show_figure("minibatch-variance")
+
+# %% [markdown]
+r"""
+## Noise that grows with the gradient
+
+Many theorems assume that the variance is below one constant everywhere. Least squares already breaks
+that: far from the minimiser, the rows disagree in proportion to the distance. What survives is this.
+
+**Affine variance** (Ward's (1.6) and (1.10), with our constants).
+
+{{ show.theorem(result["affine-variance"]) }}
+
+*Proof.* Let $e=w-w^*$, and let $g^*$ be the drawn component's gradient at $w^*$, so that $\mathbb{E}g^*=0$ and $\mathbb{E}\|g^*\|^2=\sigma^2$.
+
+$$\begin{aligned}\mathbb{E}\|g\|^2&\leq2\sigma^2+2\mathbb{E}\|g-g^*\|^2&&(1)\\&\leq2\sigma^2+2L\langle e,\nabla F\rangle&&(2)\\&\leq2\sigma^2+\frac{2L}{\mu}\|\nabla F\|^2&&(3)\end{aligned}$$
+
+1. For any vectors, $\|a+b\|^2\leq2\|a\|^2+2\|b\|^2$.
+2. *Co-coercivity*: a convex $f$ with smoothness $L$ has $\|\nabla f(v)-\nabla f(w)\|^2\leq L\langle v-w,\nabla f(v)-\nabla f(w)\rangle$
+   (Nesterov, *Introductory Lectures on Convex Optimization*, Theorem 2.1.5).
+3. Strong convexity gives $\mu\|e\|^2\leq\langle e,\nabla F\rangle\leq\|e\|\|\nabla F\|$, and so $\|e\|\leq\|\nabla F\|/\mu$.
+
+The variance is at most the second moment. $\blacksquare$
+
+{{ show.finding(result["affine-variance"]) }}
+"""
+
+# %%
+results.show_figure("affine-variance")
+
+# %% [markdown]
+r"""
+## Robbins and Monro
+
+SGD began as a way to find the root $w^*$ of a function $M$ from noisy readings $g_t$, whose mean given the past is $M(w_t)$.
+
+**Theorem** (Robbins and Monro; Blum). Assume that $M$ is continuous, that $\langle M(w),w-w^*\rangle>0$ for all $w\neq w^*$, and that the
+readings' second moment, given the past, is at most $C$. Let $w_{t+1}=w_t-\eta_tg_t$, with positive step sizes such that
+
+$$\sum_t\eta_t=\infty,\qquad\sum_t\eta_t^2<\infty.$$
+
+Then $w_t\to w^*$ with probability 1. (These assumptions are a convenient special case of theirs.)
+
+*Outline.* Let $e_t=w_t-w^*$, and let $\mathbb{E}_t$ be the expectation given the past. Expanding the square,
+
+$$\mathbb{E}_t\|e_{t+1}\|^2\leq\|e_t\|^2-2\eta_t\langle M(w_t),e_t\rangle+\eta_t^2C.$$
+
+The last terms have a finite sum. So by Robbins and Siegmund's theorem on almost-supermartingales, $\|e_t\|$ converges and the middle
+terms have a finite sum too. If the limit were not 0, the inner product would in the end stay above a positive number, and then
+$\sum_t\eta_t=\infty$ would make that sum infinite. $\blacksquare$
+
+The first sum is the distance that the method can travel, and the second is the noise that it takes in.
+
+{{ show.briefly(result["robbins-monro"]) }}
+"""
+
+# %%
+results.show_figure("robbins-monro")
+
+# %% [markdown]
+r"""
+### Try it
+
+Here $M(w)=w-5$, the noise is standard Gaussian, and $\eta_t=c/(t+1)^p$. With $c=p=1$, the iterate is exactly the mean of the
+$t$ noisy values of 5 that it has seen.
+"""
+
+# %%
+c = 1.0
+p = 1.0
+
+rng = np.random.default_rng(0)
+w, errors = np.zeros(500), []  # 500 runs at once
+for t in range(5000):
+    reading = w - 5 + rng.standard_normal(500)
+    w = w - c / (t + 1) ** p * reading
+    errors.append(np.mean((w - 5) ** 2))
+t = np.arange(1, 5001)
+plt.loglog(t, errors, label="Robbins-Monro")
+plt.loglog(t, 1 / t, "k:", label="a mean of t values")
+plt.gca().set(xlabel="updates t", ylabel="mean squared error", ylim=(1e-5, 1e3))
+plt.legend(**OUTSIDE)
 plt.show()
+
+# %% [markdown]
+r"""
+1. `c = 0.1` still meets both conditions. How does the rate change?
+2. Which condition fails with `c = 0.5; p = 2`, and which with `c = 0.5; p = 0`? Then try `c = 3; p = 0`.
+3. `p = 0.4` breaks the second condition. Does the mean squared error still fall?
+
+## Why not search for the step size?
+
+A line search would fit the sampled component, noise and all, and so jump from one component's minimiser to the next.
+That is fatal, unless they share a minimiser.
+
+{{ show.briefly(result["line-search-noise"]) }}
+"""
+
+# %%
+results.show_figure("line-search-noise")

@@ -2,108 +2,166 @@
 r"""
 # 2. The Kaczmarz method
 
-Each equation $a_i^\top w=b_i$ of a linear system is a hyperplane. Kaczmarz's method takes one equation
-at a time, and moves to the nearest point that satisfies it. It has no step to tune, and it ran in the
-first CT scanner. The picture shows its whole character: a projection gains little if the last
-hyperplane was nearly the same.
-"""
+Each equation $a_i^\top w=b_i$ of a linear system $Aw=b$ is a hyperplane. Kaczmarz's method takes one equation
+at a time, and moves to the nearest point that satisfies it:
 
-# %%
-import sgdcheck
+$$w_{t+1}=w_t-\frac{a_i^\top w_t-b_i}{\|a_i\|^2}a_i.$$
 
-results = sgdcheck.Results()
-results.show("kaczmarz-projections")
-
-# %% [markdown]
-r"""
-## In cyclic order
-
-If the system has a solution, that point lies on every hyperplane. Each move is then one leg of a right
-triangle whose hypotenuse is the old error, so the error cannot grow. If there is no solution the
-argument fails, and so does the method: find the curve that never comes down.
-"""
-
-# %%
-results.show("kaczmarz-cyclic")
-
-# %% [markdown]
-r"""
-With two hyperplanes the rate is known exactly. After the first projection, each further one multiplies
-the error by the cosine of the angle between them. The runs lie on the dashed lines, not under them.
-"""
-
-# %%
-results.show("two-hyperplanes")
-
-# %% [markdown]
-r"""
-## In random order
-
-For more hyperplanes, the cyclic rate depends on their order, and is hard to state. Strohmer and
-Vershynin draw row $i$ with probability $\Vert a_i\Vert^2/\Vert A\Vert_F^2$. A projection removes
-$(a_i^\top e)^2/\Vert a_i\Vert^2$ from the squared error $\Vert e\Vert^2$. The row's length cancels
-against its probability, so the mean gain is $\Vert Ae\Vert^2/\Vert A\Vert_F^2$, and the smallest
-singular value bounds that from below. On the identity matrix this last step loses nothing.
-"""
-
-# %%
-results.show("kaczmarz-randomized")
-
-# %% [markdown]
-r"""
-A projection moves along $(a_i^\top w-b_i)\,a_i$, which is the gradient of one squared residual. So this
-is SGD with importance sampling, and the two runs below are one line.
-"""
-
-# %%
-results.show("kaczmarz-is-sgd")
-
-# %% [markdown]
-r"""
-## Which order is better?
-
-A scanner records its rays angle by angle, so that neighbouring rows are nearly parallel: the worst
-case for a cyclic sweep. Compare the two reconstructions, which cost the same. But random order repeats
-some rows and misses others, and where the rows are already unlike, that makes it the loser.
-"""
-
-# %%
-results.show("random-beats-cyclic")
-
-# %% [markdown]
-r"""
-Strohmer and Vershynin's own example recovers a signal from samples at uneven times. A sample in a
-crowd says little and has a short row, so sampling by squared norm also beats uniform sampling.
-"""
-
-# %%
-results.show("bandlimited-sampling")
-
-# %% [markdown]
-r"""
-## Try it
-
-The rows below turn slowly through a half circle. Here the bound is an equation, so a mean of runs
-wobbles to both sides of it. Set `shuffle = True`, so that the cyclic method
-visits them in a scrambled order. Who wins then?
+It has no step size to tune; all that is left to choose is the order of the rows. Throughout, $A$ has $n$ nonzero rows and full
+column rank, $w^*$ is the least-squares solution, and $e_t=w_t-w^*$ is the error. The system is *consistent* if $Aw^*=b$.
 """
 
 # %%
 import matplotlib.pyplot as plt
 import numpy as np
 
-n, shuffle = 40, False
+import sgdcheck
 
-angles = np.pi * (np.random.default_rng(0).permutation(n) if shuffle else np.arange(n)) / n
-rows = np.column_stack([np.cos(angles), np.sin(angles)])
-problem = sgdcheck.problem(rows, np.zeros(n), start=[0, 1])
-t = np.arange(21)
-for name, order in {"cyclic": sgdcheck.Cyclic(), "random": sgdcheck.Uniform()}.items():
-    errors = sgdcheck.run(problem, sgdcheck.kaczmarz(order), t, replicates=20_000)["distance"]
-    plt.semilogy(t, errors.mean(axis=1), label=name)
-singular = np.linalg.svd(rows, compute_uv=False)
-symbols = {"smin": singular[-1], "fro": np.linalg.norm(rows), "residual": 0, "eps0": 1, "t": t}
-plt.semilogy(t, results.bound("kaczmarz-randomized", **symbols), "k--", label="bound")
-plt.gca().set(xlabel="projections", ylabel="mean squared error", xticks=t[::5])
-plt.legend()
+results = sgdcheck.Results()
+np.seterr(all="ignore")  # a run that diverges just leaves the top of its plot
+plt.rc("figure", figsize=(6, 3.4))
+OUTSIDE = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "frameon": False}
+
+# %%
+results.show_figure("kaczmarz-projections")
+
+# %% [markdown]
+r"""
+## In cyclic order
+
+**Theorem** (Kaczmarz; von Neumann and Halperin). On a consistent system, visit the rows in turn. Then the error never
+grows, and $w_t\to w^*$.
+
+*Proof.* The solution lies on every hyperplane. So an update removes the error's part along $a_i$, and by Pythagoras' theorem
+
+$$\|e_{t+1}\|^2=\|e_t\|^2-\frac{(a_i^\top e_t)^2}{\|a_i\|^2}.$$
+
+A *sweep* through all rows is a linear map of the error. If it leaves the norm unchanged, no update moved, so $Ae=0$ and $e=0$.
+The map thus shortens every unit vector, and since the unit sphere is compact, its norm is below 1. $\blacksquare$
+
+{{ show.briefly(result["kaczmarz-cyclic"]) }}
+"""
+
+# %%
+results.show_figure("kaczmarz-cyclic")
+
+# %% [markdown]
+r"""
+**Two hyperplanes** (Aronszajn). With two hyperplanes the rate is known exactly. Project onto each in turn, $k$ times, from the worst
+start at distance 1 from their intersection.
+
+{{ show.theorem(result["two-hyperplanes"]) }}
+
+*Proof.* Only the error's part in the plane of the two normals changes, and there the hyperplanes are two lines at the angle $\theta$.
+The first projection at worst changes nothing. Each of the other $2k-1$ drops a perpendicular from one line onto the other,
+which multiplies the norm by $\cos\theta$. $\blacksquare$
+
+{{ show.finding(result["two-hyperplanes"]) }}
+"""
+
+# %%
+results.show_figure("two-hyperplanes")
+
+# %% [markdown]
+r"""
+## In random order
+
+For more hyperplanes, the cyclic rate depends on their order, and is hard to state. A random order has a simple rate.
+
+**Algorithm 2 (randomized Kaczmarz).** At each update, draw row $i$ independently, with the probability $\|a_i\|^2/\|A\|_F^2$, and project.
+
+**Theorem.** Let $r=b-Aw^*$, which is 0 for a consistent system.
+
+{{ show.theorem(result["kaczmarz-randomized"]) }}
+
+*Proof.* Let $\mathbb{E}_t$ be the expectation over the next draw.
+
+$$\begin{aligned}\mathbb{E}_t\|e_{t+1}\|^2&=\mathbb{E}_t\left[\|e_t\|^2-\frac{(a_i^\top e_t)^2}{\|a_i\|^2}+\frac{r_i^2}{\|a_i\|^2}\right]&&(1)\\&=\|e_t\|^2-\frac{\|Ae_t\|^2}{\|A\|_F^2}+\frac{\|r\|^2}{\|A\|_F^2}&&(2)\\&\leq\left(1-\frac{s_{\min}^2}{\|A\|_F^2}\right)\|e_t\|^2+\frac{\|r\|^2}{\|A\|_F^2}&&(3)\end{aligned}$$
+
+1. The update removes the error's part along $a_i$, and puts $r_ia_i/\|a_i\|^2$ in its place.
+2. Each row's squared length cancels against its probability. That is the reason for this choice of probabilities.
+3. Every vector has $\|Ae\|\geq s_{\min}\|e\|$. On the identity matrix this loses nothing.
+
+Apply line 3 to each of $t$ updates, and bound the geometric series by its infinite sum. $\blacksquare$
+
+The second term of the bound is a *noise floor*: the level at which the error stops falling.
+
+{{ show.finding(result["kaczmarz-randomized"]) }}
+"""
+
+# %%
+results.show_figure("kaczmarz-randomized")
+
+# %% [markdown]
+r"""
+### Try it
+
+The rows below are unit vectors that turn slowly through a half circle. Both singular values are equal, so the bound is an
+equation, and a mean of runs wobbles to both sides of it.
+"""
+
+# %%
+n = 40
+shuffle = False
+
+rng = np.random.default_rng(0)
+angles = np.pi * (rng.permutation(n) if shuffle else np.arange(n)) / n
+A, t = np.column_stack([np.cos(angles), np.sin(angles)]), np.arange(21)
+for name, colour in (("cyclic", "#882255"), ("randomized", "#1aa7b8")):
+    w, errors = np.tile([0.0, 1.0], (20_000, 1)), []  # many runs at once; b and w* are 0
+    for k in t:
+        errors.append(np.mean(np.sum(w**2, axis=1)))
+        a = A[k % n] if name == "cyclic" else A[rng.integers(n, size=len(w))]
+        w = w - np.sum(a * w, axis=1, keepdims=True) * a
+    plt.semilogy(t, errors, color=colour, label=name)
+bound = results.bound(
+    "kaczmarz-randomized", smin=(n / 2) ** 0.5, fro=n**0.5, residual=0, eps0=1, t=t
+)
+plt.semilogy(t, bound, "k--", label="Strohmer and Vershynin")
+plt.gca().set(xlabel="projections", ylabel="mean squared error", xticks=t[::5], ylim=(1e-8, 2))
+plt.legend(**OUTSIDE)
 plt.show()
+
+# %% [markdown]
+r"""
+1. With `shuffle = True`, the cyclic method visits the rows in a scrambled order. Who wins then?
+2. Try `n = 3` and `n = 1000`. Why does the randomized method not care? Predict the cyclic method's slope from the two-hyperplane theorem.
+
+## Kaczmarz is SGD
+
+Least squares is the mean of $f_i(w)=\frac12(a_i^\top w-b_i)^2$. Draw $i$ with the probability $p_i=\|a_i\|^2/\|A\|_F^2$, and divide the gradient
+by $np_i$ so that it [stays unbiased](01-noise.ipynb). With the step size $\eta=n/\|A\|_F^2$, the update is
+
+$$\eta\frac{\nabla f_i(w)}{np_i}=\frac{a_i^\top w-b_i}{\|a_i\|^2}a_i,$$
+
+which is the projection. So randomized Kaczmarz is SGD with *importance sampling*.
+
+{{ show.finding(result["kaczmarz-is-sgd"]) }}
+"""
+
+# %%
+results.show_figure("kaczmarz-is-sgd")
+
+# %% [markdown]
+r"""
+## Which order is better?
+
+A scanner records its rays angle by angle, so that neighbouring rows are nearly parallel: the worst
+case for a cyclic sweep. But random order repeats some rows and misses others, and where the rows are already unlike, that makes it the loser.
+
+{{ show.briefly(result["random-beats-cyclic"]) }}
+"""
+
+# %%
+results.show_figure("random-beats-cyclic")
+
+# %% [markdown]
+r"""
+Strohmer and Vershynin's own example recovers a signal from samples at uneven times. A sample in a
+crowd says little and has a short row, so it is drawn less often.
+
+{{ show.briefly(result["bandlimited-sampling"]) }}
+"""
+
+# %%
+results.show_figure("bandlimited-sampling")

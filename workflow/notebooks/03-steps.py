@@ -1,144 +1,230 @@
 # %% [markdown]
 r"""
-# 3. Constant and piecewise steps
+# 3. Constant and piecewise-constant step sizes
 
-At the minimiser the components' gradients cancel, but none of them is zero. So SGD with a constant
-step never comes to rest: it runs towards the minimiser, and then wanders about it. A shorter step
-wanders less, and takes longer to get there.
-"""
-
-# %%
-import sgdcheck
-
-results = sgdcheck.Results()
-results.show("region-of-confusion")
-
-# %% [markdown]
-r"""
-## Theorem 1
-
-Expand the squared error after one update. The cross term is $-2\eta\,e^\top\nabla F$, which strong
-convexity turns into a contraction. The square term is $\eta^2\Vert\nabla f_i(w)\Vert^2$. Split it into
-the noise at the minimiser, which remains, and the rest, which the contraction can absorb as long as
-$\eta L<1$. What is left is a recursion of the form *error ← rate × error + noise*, and its solution is
-a falling exponential on a floor.
-
-On least squares the expected error can be computed exactly, so these curves have no error bars. *Rare
-curvature* is a problem on which most draws see no curvature and a few see all of it. Notice how it
-follows the rate. Of the floor, our quadratics reach at most one half. The *two hinges*, whose gradients are
-$1+\max(w,0)$ and $-1+\min(w,0)$, reach more.
-"""
-
-# %%
-results.show("sgd-constant-step")
-
-# %% [markdown]
-r"""
-## Choosing the step
-
-To reach an error $\epsilon$, make the step short enough that the floor is below $\epsilon$, and wait for
-the exponential. Corollary 1.1 prescribes the step $h(\epsilon)$ and the budget $T$:
-
-$$h(\epsilon)=\frac{\mu\epsilon}{2\epsilon\mu L+2\sigma^2},\qquad T=2\log\frac{\epsilon_0}{\epsilon}\left(\frac{L}{\mu}+\frac{\sigma^2}{\mu^2\epsilon}\right).$$
-
-For $\epsilon$ above $\epsilon_0/e$ its derivation has [a gap](08-errata-and-tightness.ipynb), but its
-conclusion is right: every curve ends below the target.
-"""
-
-# %%
-results.show("sgd-tuned-step")
-
-# %% [markdown]
-r"""
-Could a cleverer constant step do much better? We find the best one by computing each candidate's exact
-hitting time. The Corollary knows only $L$, $\mu$ and $\sigma$, and must allow for the worst problem that has
-them. An ordinary problem allows a much longer step. It is the step that is cautious: for that step,
-the budget is [within a small factor](../docs/comparisons.md) of what it needs.
-"""
-
-# %%
-results.show("fixed-step-unimprovable")
-
-# %% [markdown]
-r"""
-## Stages
-
-The short step is needed only at the end. So apply the Corollary again and again, each time merely to
-halve the error. Stage $J$ of Proposition 1.1 takes the step $\eta_J$ for $T_J$ updates:
-
-$$\eta_J=h(\epsilon_0/2^J),\qquad T_J=2\left(\frac{L}{\mu}+\frac{2^J\sigma^2}{\mu^2\epsilon_0}\right).$$
-
-The noise terms grow geometrically, and together cost about twice the last.
-"""
-
-# %%
-results.show("sgd-piecewise", "piecewise-total")
-
-# %% [markdown]
-r"""
-The constant step pays its noise term once for each halving, and the stages pay it about twice in all.
-So they win from the third halving on, by the paper's own two formulas.
-"""
-
-# %%
-results.show("piecewise-beats-constant")
-
-# %% [markdown]
-r"""
-That comparison is a little unfair to the constant step, since it takes the Corollary's logarithm in
-base 2. With the Corollary's own budget the winner depends on what makes the problem hard. Blue cells
-favour the stages, and red cells a constant step.
-"""
-
-# %%
-results.show("piecewise-is-faster")
-
-# %% [markdown]
-r"""
-## Other ways to draw
-
-One long row sets $L$, and so forces a short step on all the others. Draw long rows more often and scale
-their gradients down to match: the mean stays right, and all rows look alike.
-"""
-
-# %%
-results.show("importance-sampling")
-
-# %% [markdown]
-r"""
-In practice people shuffle the data and pass through it. Within a pass the draws are dependent, so the
-proof does not apply. Over a whole pass the noise nearly cancels, so the floor is much lower.
-"""
-
-# %%
-results.show("random-reshuffling")
-
-# %% [markdown]
-r"""
-## Try it
-
-Change the noise, or the steps, which are given as shares of $1/L$. The theorem stops at a share of 1.
-Where does the method really stop working?
+At the minimiser the components' gradients cancel, but they need not be zero. So SGD with a constant
+step size never comes to rest: it runs towards the minimiser, and then wanders about it. The error at which it settles is
+its *noise floor*. This chapter bounds both phases, and then chooses the step size.
 """
 
 # %%
 import matplotlib.pyplot as plt
 import numpy as np
 
-noise, shares = 0.5, [0.5, 0.1, 0.02]
+import sgdcheck
+
+results = sgdcheck.Results()
+np.seterr(all="ignore")  # a run that diverges just leaves the top of its plot
+plt.rc("figure", figsize=(6, 3.4))
+OUTSIDE = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "frameon": False}
+
+# %%
+results.show_figure("region-of-confusion")
+
+# %% [markdown]
+r"""
+## Theorem 1
+
+**The method.** For $F=\frac1n\sum_if_i$ with the minimiser $w^*$, draw each index $i_t$ uniformly, and set
+
+$$g_t=\nabla f_{i_t}(w_t),\qquad w_{t+1}=w_t-\eta g_t.$$
+
+A function is $L$-smooth if its gradient changes by at most $L\|v-w\|$ between any $v$ and $w$. Its strong convexity is $\mu>0$ if
+$\langle\nabla F(v)-\nabla F(w),v-w\rangle\geq\mu\|v-w\|^2$. The *condition number* $L/\mu$ is at least 1.
+
+**Theorem 1.**
+
+{{ show.theorem(result["sgd-constant-step"]) }}
+
+The paper allows every $\eta\leq1/\mu$, which is [too much](08-errata-and-tightness.ipynb); the proof shows why.
+
+*Proof*, after Needell, Srebro and Ward. Let $e_t=w_t-w^*$ be the error, $g_t^*=\nabla f_{i_t}(w^*)$ the drawn component's gradient at the minimiser, and
+$\mathbb{E}_t$ the expectation over the next draw alone. Line 3 uses [co-coercivity](01-noise.ipynb).
+
+{{ show.proof(result["proof-of-theorem-1"]) }}
+
+{{ show.finding(result["sgd-constant-step"]) }}
+"""
+
+# %%
+results.show_figure("sgd-constant-step")
+
+# %% [markdown]
+r"""
+### Where the proof loses
+
+Each line above is evaluated along real runs, with the expectation over the next draw taken exactly, and a line that is
+false fails the build. The same numbers say how much each line gives away.
+
+{{ show.exhibit(result["proof-of-theorem-1"]) }}
+"""
+
+# %%
+results.show_figure("proof-of-theorem-1")
+
+# %% [markdown]
+r"""
+Line 2 is the costly one, for two reasons. It doubles the noise even at the minimiser, where $g_t=g_t^*$. And its other term
+doubles the curvature that the contraction must absorb, which is what confines $\eta$ below $1/L$.
+
+### Try it
+
+This is the whole experiment, on a least-squares problem. The step size is given as a share of $1/L$.
+"""
+
+# %%
+share = 0.5
+noise = 0.5
 
 rng = np.random.default_rng(0)
-X = rng.standard_normal((200, 5))
-y = X.sum(axis=1) + noise * rng.standard_normal(200)
-problem, k = sgdcheck.problem(X, y), sgdcheck.constants(X, y)
-symbols = {"L": k["L_max"], "mu": k["mu"], "sigma2": k["sigma2"], "eps0": k["eps0"]}
-t = np.unique(np.geomspace(1, 20_000, 40).astype(int))
-for share in shares:
-    eta = share / k["L_max"]
-    errors = sgdcheck.run(problem, sgdcheck.sgd(eta), t, replicates=200)["distance"]
-    (line,) = plt.loglog(t, errors.mean(axis=1), label=f"ηL = {share}")
-    bound = results.bound("sgd-constant-step", eta=eta, t=t, **symbols)
-    plt.loglog(t, bound, "--", color=line.get_color())
-plt.gca().set(xlabel="updates", ylabel="mean squared error, under its dashed bound")
-plt.legend()
+A = rng.standard_normal((200, 5))
+y = A.sum(axis=1) + noise * rng.standard_normal(200)
+best, norms = np.linalg.lstsq(A, y, rcond=None)[0], np.sum(A**2, axis=1)
+L, mu = norms.max(), np.linalg.eigvalsh(A.T @ A / 200)[0]
+known = {"L": L, "mu": mu, "sigma2": np.mean(norms * (A @ best - y) ** 2), "eps0": best @ best}
+w, errors, t = np.zeros((300, 5)), [], np.arange(1, 3001)  # 300 runs at once
+for i in rng.integers(200, size=(3000, 300)):
+    w -= share / L * (np.sum(A[i] * w, axis=1) - y[i])[:, None] * A[i]
+    errors.append(np.mean(np.sum((w - best) ** 2, axis=1)))
+plt.loglog(t, errors, label="SGD")
+if share < 1:
+    plt.loglog(
+        t, results.bound("sgd-constant-step", eta=share / L, t=t, **known), "k--", label="Theorem 1"
+    )
+plt.gca().set(xlabel="updates t", ylabel="mean squared error", ylim=(1e-4, 1e3))
+plt.legend(**OUTSIDE)
 plt.show()
+
+# %% [markdown]
+r"""
+1. Try `share = 0.05`. By what factor do the floor and the time to reach it change?
+2. What is left of the floor with `noise = 0`?
+3. The bound blows up at `share = 0.99`, and ends at 1. Where does the method really stop working? Try `share = 3` and `share = 20`.
+
+## Corollary 1.1: choosing the step size
+
+To reach the error $\epsilon$, make the step size short enough that the floor is below $\epsilon/2$, and wait for the exponential.
+
+**Corollary 1.1.** Run SGD for $t=T$ updates.
+
+{{ show.theorem(result["sgd-tuned-step"]) }}
+
+*Proof.* Let $u=\epsilon/\epsilon_0\leq1$ and $p=2(1-\eta L)$. This step size has $\eta L\leq1/2$, so $1\leq p<2$. Putting it in gives
+
+$$\frac{\eta\sigma^2}{\mu(1-\eta L)}=\Big(1-\frac1p\Big)\epsilon,\qquad\rho^T\leq e^{-p\eta\mu T}\leq u^p,$$
+
+since $\rho=1-p\eta\mu$ and $T\geq\log(1/u)/(\eta\mu)$. Then
+
+$$\begin{aligned}\frac{\mathbb{E}\|e_T\|^2}{\epsilon}&\leq\frac{\rho^T}{u}+\Big(1-\frac1p\Big)(1-\rho^T)&&(1)\\&\leq u^{p-1}+\Big(1-\frac1p\Big)(1-u^p)&&(2)\\&\leq1&&(3)\end{aligned}$$
+
+1. This is line 5 of the last proof, divided by $\epsilon$.
+2. Line 1 grows with $\rho^T$, since $1/u\geq1$.
+3. A weighted geometric mean of 1 and $u^p$ is at most their arithmetic mean: $u^{p-1}\leq\frac1p+(1-\frac1p)u^p$. $\blacksquare$
+
+The proof needs line 5, and not just the theorem, whose last step [gives away too much](08-errata-and-tightness.ipynb) for $\epsilon$ near $\epsilon_0$.
+
+{{ show.finding(result["sgd-tuned-step"]) }}
+"""
+
+# %%
+results.show_figure("sgd-tuned-step")
+
+# %% [markdown]
+r"""
+Could a cleverer constant step size do much better? We find the best one from each candidate's exact *hitting time*, the first $t$ at
+which the expected error meets the target. The Corollary knows only $L$, $\mu$ and $\sigma$, and must allow for the worst problem that has them.
+
+{{ show.briefly(result["fixed-step-unimprovable"]) }}
+"""
+
+# %%
+results.show_figure("fixed-step-unimprovable")
+
+# %% [markdown]
+r"""
+## Proposition 1.1: piecewise-constant step sizes
+
+The short step size is needed only at the end. So apply the Corollary again and again, each time merely to halve the error.
+
+**Proposition 1.1.** Run SGD in the *levels* $J=1,\dots,K$, where level $J$ makes $T_J$ updates with the step size $\eta_J$.
+
+{{ show.theorem(result["sgd-piecewise"]) }}
+
+*Proof.* By induction, level $J$ starts with an expected squared error of at most $2\epsilon$, where $\epsilon=\epsilon_0/2^J$ is its target. The Corollary's proof needs only
+an upper bound on the starting error, and only a lower bound on the number of updates. With $u=1/2$ it asks for
+
+$$2\Big(\frac L\mu+\frac{\sigma^2}{\mu^2\epsilon}\Big)\log2\leq T_J$$
+
+updates with the step size $\eta_J$. So the level ends with at most $\epsilon$. $\blacksquare$
+
+{{ show.finding(result["sgd-piecewise"]) }}
+"""
+
+# %%
+results.show_figure("sgd-piecewise")
+
+# %% [markdown]
+r"""
+**The total.** The noise terms of the $T_J$ double from level to level, and $\sum_{J\leq K}2^J=2\cdot2^K-2$. So the paper's total is right, up to
+rounding and a constant in its favour.
+
+{{ show.theorem(result["piecewise-total"]) }}
+"""
+
+# %%
+results.show_figure("piecewise-total")
+
+# %% [markdown]
+r"""
+**Against a constant step size.** The paper compares that total $T$, on the left below, with a budget $T'$ for the constant step size, on the right.
+
+{{ show.theorem(result["piecewise-beats-constant"]) }}
+
+*Proof.* The terms in $L/\mu$ are equal. The schedule pays the last level's noise term twice, and the constant step size pays it $K$ times. $\blacksquare$
+"""
+
+# %%
+results.show_figure("piecewise-beats-constant")
+
+# %% [markdown]
+r"""
+That comparison is a little unfair to the constant step size, since $T'$ takes the Corollary's logarithm in
+base 2. With the Corollary's own budget, the winner depends on what makes the problem hard.
+[The comparisons](../docs/comparisons.md#constant-against-piecewise) race both against tuned rivals.
+
+{{ show.briefly(result["piecewise-is-faster"]) }}
+"""
+
+# %%
+results.show_figure("piecewise-is-faster")
+
+# %% [markdown]
+r"""
+## Other ways to draw
+
+One steep component sets $L$, and so forces a short step size on all the others. Let $L_i$ be the smoothness of $f_i$, and $\bar L$ their mean.
+
+**Importance sampling.** Draw $i$ with the probability $p_i=\frac1{2n}(1+L_i/\bar L)$, and use the component $f_i/(np_i)$.
+
+{{ show.theorem(result["importance-sampling"]) }}
+
+*Proof.* The weighted components still have the mean $F$. Since $np_i\geq L_i/(2\bar L)$, their smoothness is at most $2\bar L$. Since $np_i\geq1/2$, their noise at the minimiser is
+
+$$\sum_ip_i\frac{\|\nabla f_i(w^*)\|^2}{(np_i)^2}\leq2\sigma^2.$$
+
+The proof of Theorem 1 never uses that the draws are uniform. $\blacksquare$
+
+{{ show.finding(result["importance-sampling"]) }}
+"""
+
+# %%
+results.show_figure("importance-sampling")
+
+# %% [markdown]
+r"""
+In practice people shuffle the data and pass through it. Within a pass the draws are dependent, so line 1 of the
+proof fails, and the theorem does not apply. Over a whole pass the noise nearly cancels, so the floor is lower.
+"""
+
+# %%
+results.show_figure("random-reshuffling")

@@ -1,109 +1,260 @@
 # %% [markdown]
 r"""
-# 4. Batch AdaGrad
+# 4. Gradient descent and batch AdaGrad
 
-The steps of the last chapter need constants that nobody knows. This chapter removes the need to know
-$L$, in the simplest case: exact gradients.
+The step sizes of the last chapter need constants that nobody knows. This chapter removes the need to know
+$L$, in the simplest case: exact gradients. From here on $L$ is the smoothness of $F$ itself, $F^*$ is its infimum, and $\Delta=F(w_0)-F^*$.
 
-## A fixed step
+Everything follows from one inequality.
 
-On an $L$-smooth function, a step $s$ lowers $F$ by at least $s(1-sL/2)\Vert\nabla F\Vert^2$. All that
-follows comes from this one inequality. It gives progress as long as $s<2/L$, and on a convex function
-with a minimiser, progress means convergence.
-"""
+**The descent lemma.** If $\|\nabla F(v)-\nabla F(w)\|\leq L\|v-w\|$ for all $v$ and $w$, then
 
-# %%
-import sgdcheck
+$$F(v)\leq F(w)+\langle\nabla F(w),v-w\rangle+\frac L2\|v-w\|^2.$$
 
-results = sgdcheck.Results()
-results.show("gd-convex")
-
-# %% [markdown]
-r"""
-Without convexity we cannot promise a minimiser, only a small gradient. Each update with a large
-gradient uses up part of the height $\Delta$ that is there to be lost, so there cannot be many. The
-*bump* is a function built against the method: it is steep exactly where the iterates land, and as flat
-as it can be between them. The diamonds mark the worst that any smooth function can do, and the bump
-meets them at the horizon that it was built for.
-"""
-
-# %%
-results.show("gd-fixed-step")
-
-# %% [markdown]
-r"""
-Beyond $2/L$ each update overshoots a parabola's minimum by more than it started from.
-"""
-
-# %%
-results.show("gd-diverges")
-
-# %% [markdown]
-r"""
-## Theorem 2
-
-AdaGrad uses the step $\eta/b_t$, and adds each squared gradient to $b^2$. If $b_0\geq\eta L$, every update
-descends. The sum of the squared gradients is then limited by $\Delta$, hence so is $b_t$, and the
-argument for a fixed step goes through with the last and shortest step.
-"""
-
-# %%
-results.show("adagrad-batch-large-b0")
-
-# %% [markdown]
-r"""
-If $b_0$ is too small, then either a gradient is already small, or $b_t$ soon grows past $\eta L$. Until
-then $F$ may rise. But the damage is a sum of terms $\Vert g_t\Vert^2/b_t^2$, each an increment of $b^2$
-divided by $b^2$, and such a sum is at most a logarithm. That is why a tiny $b_0$ costs so little.
-"""
-
-# %%
-results.show("adagrad-batch-small-b0", "adagrad-bmax")
-
-# %% [markdown]
-r"""
-## The remarks
-
-The paper goes on to compare the two methods in prose. We turn each remark into a criterion that can be
-measured. [The tour](00-tour.ipynb) shows the main one, that AdaGrad has no cliff. The others depend on
-the problem, and on $\eta$: AdaGrad never forgets, so gradients that are large beside $\eta$ shorten its step
-for good. We try $\eta=1$, and $\eta=F(w_0)$ as Ward, Wu and Bottou do. In each right-hand panel, look for
-problems on both sides of the dotted line.
-"""
-
-# %%
-results.show("adagrad-matches-gd", "adagrad-log-factor")
-
-# %% [markdown]
-r"""
-The reverse can happen too. A logistic loss is much flatter near its minimiser than $L$ says, so there
-AdaGrad keeps a step that no theorem would allow, and wins. The paper says that it *can*, and one problem
-is enough to show that.
-"""
-
-# %%
-results.show("adagrad-limiting-step", "adagrad-settles-quickly", "adagrad-beats-tuned-gd")
-
-# %% [markdown]
-r"""
-## Try it
-
-Watch the step adjust itself on $w^2/2$, where $L=1$. Then move the start out to 100.
+*Proof.* Integrate the gradient along the segment from $w$ to $v$. At the share $\tau$ of the way, it differs from $\nabla F(w)$ by at most
+$\tau L\|v-w\|$, and $\int_0^1\tau\,d\tau=1/2$. $\blacksquare$
 """
 
 # %%
 import matplotlib.pyplot as plt
 import numpy as np
 
-start, eta = 0.3, 1.0
+import sgdcheck
 
-problem = sgdcheck.problem([[1.0]], [0.0], start=[start])
-t = np.arange(9)
-for b0 in [0.01, 0.3, 1, 3]:
-    method = sgdcheck.adagrad_norm(eta, b0, sgdcheck.FullBatch())
-    b = sgdcheck.run(problem, method, t, record=["b"])["b"][:, 0]
-    plt.semilogy(t, eta / b, "o-", label=f"b₀ = {b0}")
-plt.axhline(2, color="k", linestyle="--", label="2/L, where a fixed step fails")
-plt.gca().set(xlabel="updates", ylabel="step η/b")
-plt.legend()
+results = sgdcheck.Results()
+np.seterr(all="ignore")  # a run that diverges just leaves the top of its plot
+plt.rc("figure", figsize=(6, 3.4))
+OUTSIDE = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "frameon": False}
+
+# %% [markdown]
+r"""
+## Lemma 1.1: a fixed step size
+
+**Gradient descent (GD).** The paper writes the step size as a fraction, to prepare for AdaGrad:
+
+$$w_{t+1}=w_t-\frac\eta b\nabla F(w_t).$$
+
+Without convexity it need not find a minimiser. But each large gradient uses up part of the height $\Delta$, so there cannot be many.
+
+**Lemma 1.1.**
+
+{{ show.theorem(result["gd-fixed-step"]) }}
+
+*Proof.*
+
+{{ show.proof(result["proof-of-lemma-1-1"]) }}
+
+{{ show.finding(result["gd-fixed-step"]) }}
+"""
+
+# %%
+results.show_figure("gd-fixed-step")
+
+# %% [markdown]
+r"""
+### Where the proof loses
+
+{{ show.exhibit(result["proof-of-lemma-1-1"]) }}
+"""
+
+# %%
+results.show_figure("proof-of-lemma-1-1")
+
+# %% [markdown]
+r"""
+Line 1 is an equation only if the gradient turns at the full rate $L$ all along the step, and then the next gradient would be small. A function cannot
+both do that and stay steep. That is why the worst case stays short of the bound.
+
+**Lemma 1.1, second part.** On $F(w)=Lw^2/2$, gradient descent cannot afford twice that step size.
+
+{{ show.theorem(result["gd-diverges"]) }}
+
+*Proof.* Each update multiplies $w$, and so the gradient, by $1-\eta L/b\leq-1$. $\blacksquare$
+"""
+
+# %%
+results.show_figure("gd-diverges")
+
+# %% [markdown]
+r"""
+### With convexity
+
+Ward recalls that gradient descent converges on a smooth convex function. That [needs two more hypotheses](08-errata-and-tightness.ipynb): a minimiser $w^*$,
+and a step size below $2/L$. In this statement the step size is $\eta$ itself.
+
+{{ show.theorem(result["gd-convex"], 1) }}
+
+*Proof.* Let $\delta_t=F(w_t)-F^*$ and $\omega=\eta(2-\eta L)/2$.
+
+$$\begin{aligned}\delta_{t+1}&\leq\delta_t-\omega\|\nabla F(w_t)\|^2&&(1)\\&\leq\delta_t-\omega\delta_t^2/\epsilon_0&&(2)\end{aligned}$$
+
+1. The descent lemma.
+2. By convexity, $\delta_t\leq\|\nabla F(w_t)\|\|w_t-w^*\|$. The distance never grows: by [co-coercivity](01-noise.ipynb), an update lowers its square
+   by at least $\eta(2/L-\eta)\|\nabla F(w_t)\|^2$.
+
+Divide by $\delta_t\delta_{t+1}$, and use $\delta_t\geq\delta_{t+1}$: each update raises $1/\delta_t$ by at least $\omega/\epsilon_0$. $\blacksquare$
+
+{{ show.finding(result["gd-convex"]) }}
+"""
+
+# %%
+results.show_figure("gd-convex")
+
+# %% [markdown]
+r"""
+## Theorem 2: AdaGrad
+
+**Algorithm 3 (AdaGrad-Norm).** Choose any $\eta>0$ and $b_0>0$. Add each squared gradient norm to the denominator:
+
+$$b_{t+1}^2=b_t^2+\|\nabla F(w_t)\|^2,\qquad w_{t+1}=w_t-\frac{\eta}{b_{t+1}}\nabla F(w_t).$$
+
+A step size that is too long causes large gradients, and these shorten it.
+
+**Theorem 2, case 1.**
+
+{{ show.theorem(result["adagrad-batch-large-b0"]) }}
+
+**Case 2.**
+
+{{ show.statements(result["adagrad-batch-small-b0"]) }}
+
+**The denominator stays bounded.**
+
+{{ show.statements(result["adagrad-bmax"]) }}
+
+The paper claims the first of these limits in both cases, which is [false](08-errata-and-tightness.ipynb); the second is the one that case 1 uses.
+
+The proof below is our own, and covers both cases at once. It finds a *potential* $\Phi$ such that $F(w_t)/\eta+\Phi(b_t)$ never rises:
+
+$$\Phi(b)=\begin{cases}b&\text{if }b\geq\eta L,\\\eta L\left(1+\log\frac{\eta L}{b}\right)&\text{if }b<\eta L.\end{cases}$$
+
+It falls until $b=\eta L$, and then rises. So while the step size is too long, $F$ may climb, but only by a logarithm; afterwards, all growth of $b$ is paid for by a fall in $F$.
+
+**Lemma.** For $0<b\leq b'$,
+
+$$h(b,b')=\frac{(b'^2-b^2)(2b'-\eta L)}{2b'^2}\geq\Phi(b')-\Phi(b).$$
+
+*Proof.* There are three cases.
+
+- If $\eta L\leq b$, then $(b'+b)(2b'-\eta L)\geq(b'+b)(2b'-b)\geq2b'^2$, so $h\geq b'-b$.
+- If $b'\leq\eta L$, let $u=b^2/b'^2$. Then $h\geq-(1-u)\eta L/2\geq-\eta L\log(b'/b)$, because $1-u\leq\log(1/u)$.
+- If $b<\eta L<b'$, then $h(b,b')\geq h(\eta L,b')\geq b'-\eta L$ by the first case, and $\Phi(b)\geq\eta L$. $\blacksquare$
+
+*Proof of Theorem 2.* Line 8 ends case 1, and line 9 ends case 2.
+
+{{ show.proof(result["proof-of-theorem-2"]) }}
+
+Lines 5 to 7 also give $b_T\leq\Phi(b_0)+\Delta/\eta$. That implies both limits on the denominator, and is half of the first.
+
+**Case 1.** {{ show.finding(result["adagrad-batch-large-b0"]) }}
+"""
+
+# %%
+results.show_figure("adagrad-batch-large-b0")
+
+# %% [markdown]
+r"""
+**Case 2.** {{ show.finding(result["adagrad-batch-small-b0"]) }}
+"""
+
+# %%
+results.show_figure("adagrad-batch-small-b0")
+
+# %% [markdown]
+r"""
+**The denominator.** {{ show.finding(result["adagrad-bmax"]) }}
+"""
+
+# %%
+results.show_figure("adagrad-bmax")
+
+# %% [markdown]
+r"""
+### Where the proof loses
+
+{{ show.exhibit(result["proof-of-theorem-2"]) }}
+"""
+
+# %%
+results.show_figure("proof-of-theorem-2")
+
+# %% [markdown]
+r"""
+On real data the loss is early in the chain. The minimum is far below the mean, since the gradient falls geometrically. And $b$ settles below $\eta L$, where
+$\Phi(b)$ still holds a reserve for a rise of $F$ that never comes.
+
+### Try it
+
+Both methods start from the same denominator, $b_0$ = `ratio` times $\eta L$, on a least-squares problem.
+"""
+
+# %%
+ratio = 0.4
+eta = 1.0
+
+rng = np.random.default_rng(0)
+A, y = rng.standard_normal((40, 20)), rng.standard_normal(40)
+L = np.linalg.eigvalsh(A.T @ A / 40)[-1]
+for name, colour, adapts in (("GD", "C0", False), ("AdaGrad-Norm", "C2", True)):
+    w, b, norms = np.zeros(20), ratio * eta * L, []
+    for _ in range(200):
+        g = A.T @ (A @ w - y) / 40
+        norms.append(g @ g)
+        b = np.sqrt(b**2 + g @ g) if adapts else b
+        w = w - eta / b * g
+    plt.semilogy(norms, color=colour, label=f"{name}, last step size {eta * L / b:.2g}/L")
+plt.gca().set(xlabel="updates t", ylabel="squared gradient norm", ylim=(1e-10, 1e6))
+plt.legend(**OUTSIDE)
 plt.show()
+
+# %% [markdown]
+r"""
+1. Find the cliff of gradient descent, between `ratio = 0.4` and `ratio = 1`. Is there one for AdaGrad-Norm, even at `ratio = 1e-9`?
+2. With `ratio = 30` the two agree. Which part of Theorem 2 says so?
+3. AdaGrad-Norm never lengthens its step size. What does `eta = 0.01` cost it? And `eta = 100`?
+
+## The paper's remarks
+
+The paper goes on to compare the two methods in prose, and we turn each remark into a criterion that can be measured.
+[The tour](00-tour.ipynb) shows the main one, that AdaGrad has no cliff. The others depend on the problem, and on $\eta$: AdaGrad never forgets,
+so gradients that are large beside $b_0$ shorten its step size for good. We try $\eta=1$, and $\eta=F(w_0)$ as Ward, Wu and Bottou do.
+
+{{ show.briefly(result["adagrad-matches-gd"]) }}
+"""
+
+# %%
+results.show_figure("adagrad-matches-gd")
+
+# %% [markdown]
+r"""
+{{ show.briefly(result["adagrad-log-factor"]) }}
+"""
+
+# %%
+results.show_figure("adagrad-log-factor")
+
+# %% [markdown]
+r"""
+{{ show.briefly(result["adagrad-limiting-step"]) }}
+"""
+
+# %%
+results.show_figure("adagrad-limiting-step")
+
+# %% [markdown]
+r"""
+{{ show.briefly(result["adagrad-settles-quickly"]) }}
+"""
+
+# %%
+results.show_figure("adagrad-settles-quickly")
+
+# %% [markdown]
+r"""
+The last remark says only that AdaGrad *can* win, and one problem is enough to show that.
+
+{{ show.briefly(result["adagrad-beats-tuned-gd"]) }}
+"""
+
+# %%
+results.show_figure("adagrad-beats-tuned-gd")

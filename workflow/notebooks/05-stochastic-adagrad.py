@@ -2,116 +2,211 @@
 r"""
 # 5. Stochastic AdaGrad and Ghadimi-Lan
 
-Now the gradients are noisy, and $F$ need not be convex.
+Now the gradients are noisy, and $F$ need not be convex. As in [chapter 4](04-batch-adagrad.ipynb), $F$ is $L$-smooth, its infimum is $F^*$, and $\Delta=F(w_0)-F^*$.
+Each update sees a stochastic gradient $g_t$. With $\mathbb{E}_t$ for the expectation given all earlier draws, Ward's Assumptions 2.1 and 2.2 are
 
-## If the noise is known
+$$\mathbb{E}_tg_t=\nabla F(w_t),\qquad\mathbb{E}_t\|g_t-\nabla F(w_t)\|^2\leq\sigma^2,\qquad\|\nabla F(w)\|\leq\gamma\text{ for all }w.$$
 
-Take expectations in the descent inequality of the last chapter. An update gains about
-$\eta\Vert\nabla F\Vert^2$, and loses $\eta^2L\sigma^2/2$ to noise. Over $T$ updates, the mean squared
-gradient is therefore about $\Delta/(\eta T)+\eta L\sigma^2$, and a step proportional to
-$1/(\sigma\sqrt T)$ balances the two. Markov's inequality turns that mean into a probability.
-
-The theorem is about the best iterate, and the best iterate rewards luck: in one dimension, noise alone
-soon carries a run across a point where the gradient vanishes. Compare the slopes in the two panels.
-"""
-
-# %%
-import sgdcheck
-
-results = sgdcheck.Results()
-results.show("ghadimi-lan")
-
-# %% [markdown]
-r"""
-## If it is not
-
-Once the true gradient is small, each update adds about $\sigma^2$ to AdaGrad's $b^2$. So $b_t$ grows like
-$\sigma\sqrt t$, and the method finds the step above by itself. If the noise vanishes at the minimiser,
-$b_t$ stops growing, which is again the right thing to do.
-"""
-
-# %%
-results.show("adagrad-step-decay")
-
-# %% [markdown]
-r"""
-The proof is harder than that suggests. The step depends on the very gradient that it multiplies, so the
-update is biased. Theorem 3 swaps in a step that is known before the draw, and pays for the swap with
-the logarithmic sum of the last chapter. It needs a bounded gradient, so least squares is outside it.
-
-The price is a very loose bound. For a long time it lies above the *starting* gradient, where even
-standing still would satisfy it; we call such points vacuous. So we run for millions of updates, include
-a case that is slow on purpose, and add a broken method that must cross the dashed line.
-"""
-
-# %%
-results.show("adagrad-stochastic")
-
-# %% [markdown]
-r"""
-The journal paper behind Theorem 3 has a slightly larger constant, and a second bound that shrinks with
-the noise. We judge both on the same runs.
-"""
-
-# %%
-results.show("adagrad-stochastic-jmlr")
-
-# %% [markdown]
-r"""
-Not knowing $\sigma$ costs a further power of it in the bound, but not in these runs. And
-outside the theorem, on least squares, the rate survives.
-"""
-
-# %%
-results.show("adagrad-noise-scaling", "adagrad-affine-variance")
-
-# %% [markdown]
-r"""
-## How robust is it?
-
-Ward, Wu and Bottou fix $\eta$ and vary $b_0$ over eight decades. We repeat their experiment at its
-published size. Crosses along the top are runs that diverged.
-"""
-
-# %%
-results.show("ward-wu-bottou-regression")
-
-# %% [markdown]
-r"""
-Robustness to $b_0$ is not robustness to $\eta$. Under noise the numerator still sets the height of the
-floor, and the range of values that work is about as narrow as SGD's. What changes is the failure: a
-poor result instead of an overflow.
-"""
-
-# %%
-results.show("adaptive-robustness")
-
-# %% [markdown]
-r"""
-## Try it
-
-Sweep the step for three methods. Then set `noise = 0`, and see whose valley widens.
+Only Theorem 3 needs the last. Least squares breaks the last two, so the real data in this chapter has losses of bounded slope.
 """
 
 # %%
 import matplotlib.pyplot as plt
 import numpy as np
 
-noise, updates = 1.0, 2000
+import sgdcheck
 
-rng = np.random.default_rng(0)
-X = rng.standard_normal((200, 10))
-problem = sgdcheck.problem(X, X.sum(axis=1) + noise * rng.standard_normal(200))
-methods = {
-    "SGD": sgdcheck.sgd,
-    "AdaGrad-Norm": lambda eta: sgdcheck.adagrad_norm(eta, b0=0.01),
-    "Adam": sgdcheck.adam,
-}
-steps = np.logspace(-4, 1, 11)
-for name, method in methods.items():
-    runs = [sgdcheck.run(problem, method(eta), [updates], replicates=100) for eta in steps]
-    errors = [np.median(run["distance"]) for run in runs]
-    plt.loglog(steps, np.clip(errors, 1e-12, 100), "o-", label=name)
-plt.gca().set(xlabel="η", ylabel="median squared error, cut off at 100")
-plt.legend()
+results = sgdcheck.Results()
+np.seterr(all="ignore")  # a run that diverges just leaves the top of its plot
+plt.rc("figure", figsize=(6, 3.4))
+OUTSIDE = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "frameon": False}
+
+# %% [markdown]
+r"""
+## If the noise is known
+
+**Ghadimi and Lan's Corollary 2.2.** Run SGD, $w_{t+1}=w_t-\eta g_t$, for $T$ updates.
+
+{{ show.theorem(result["ghadimi-lan"]) }}
+
+*Proof.* For one update,
+
+$$\begin{aligned}\mathbb{E}_tF(w_{t+1})-F(w_t)&\leq-\eta\|\nabla F(w_t)\|^2+\frac{\eta^2L}{2}\mathbb{E}_t\|g_t\|^2&&(1)\\&\leq-\frac\eta2\|\nabla F(w_t)\|^2+\frac{\eta^2L\sigma^2}{2}&&(2)\end{aligned}$$
+
+and over the whole run,
+
+$$\begin{aligned}\mathbb{E}\min_{t<T}\|\nabla F(w_t)\|^2&\leq\frac1T\sum_{t<T}\mathbb{E}\|\nabla F(w_t)\|^2&&(3)\\&\leq\frac{2\Delta}{\eta T}+\eta L\sigma^2&&(4)\\&\leq\frac{2L\Delta}{T}+\frac{(L+2\Delta)\sigma}{\sqrt T}&&(5)\end{aligned}$$
+
+1. The descent lemma, and unbiasedness.
+2. The second moment is at most $\|\nabla F(w_t)\|^2+\sigma^2$, and $\eta L\leq1$.
+3. A minimum is at most the mean.
+4. Sum line 2: the values of $F$ telescope, and the last is at least $F^*$.
+5. This step size has $1/\eta\leq L+\sigma\sqrt T$ and $\eta\leq1/(\sigma\sqrt T)$.
+
+By Markov's inequality, a non-negative variable exceeds $1/\delta$ times its mean with probability at most $\delta$. $\blacksquare$
+
+{{ show.finding(result["ghadimi-lan"]) }}
+"""
+
+# %%
+results.show_figure("ghadimi-lan")
+
+# %% [markdown]
+r"""
+## If it is not
+
+**Algorithm 4 (stochastic AdaGrad-Norm).** Choose any $\eta>0$ and $b_0>0$, and set
+
+$$b_{t+1}^2=b_t^2+\|g_t\|^2,\qquad w_{t+1}=w_t-\frac{\eta}{b_{t+1}}g_t.$$
+
+Once the true gradient is small, each update adds the noise's variance to $b^2$. So $b_t$ grows like $\sigma\sqrt t$, and the method finds Ghadimi and
+Lan's step size by itself. If the noise vanishes at the minimiser, $b_t$ stops growing, which is again the right thing to do.
+
+{{ show.briefly(result["adagrad-step-decay"]) }}
+"""
+
+# %%
+results.show_figure("adagrad-step-decay")
+
+# %% [markdown]
+r"""
+**Theorem 3.**
+
+{{ show.theorem(result["adagrad-stochastic"]) }}
+
+The proof is harder than the last. The step size depends on the very gradient that it multiplies, so the update is biased, and line 1 above fails.
+Following Ward, Wu and Bottou, we swap in a denominator that is known before the draw, and pay for the swap with a quantity $R_t$ whose sum is only a logarithm:
+
+$$\tilde b_t=\sqrt{b_t^2+\|\nabla F(w_t)\|^2+\sigma^2},\qquad R_t=\mathbb{E}_t\frac{\|g_t\|^2}{b_{t+1}^2}.$$
+
+**Lemma.** The two step sizes are close:
+
+$$\left|\frac1{\tilde b_t}-\frac1{b_{t+1}}\right|=\frac{\left|\|g_t\|^2-\|\nabla F(w_t)\|^2-\sigma^2\right|}{\tilde b_tb_{t+1}(\tilde b_t+b_{t+1})}\leq\frac{\|g_t-\nabla F(w_t)\|+\sigma}{\tilde b_tb_{t+1}}.$$
+
+*Proof.* The numerator is at most $\|g_t-\nabla F(w_t)\|(\|g_t\|+\|\nabla F(w_t)\|)+\sigma^2$. Both $\|g_t\|+\|\nabla F(w_t)\|$ and $\sigma$ are at most $\tilde b_t+b_{t+1}$. $\blacksquare$
+
+*Proof of Theorem 3.* Each run has a least and a mean squared gradient norm, a weighted sum, and a largest denominator:
+
+$$M=\min_{t<T}\|\nabla F(w_t)\|^2,\qquad A=\frac1T\sum_{t<T}\|\nabla F(w_t)\|^2,\qquad S=\sum_{t<T}\frac{\|\nabla F(w_t)\|^2}{\tilde b_t},\qquad\beta^2=b_{T-1}^2+\gamma^2+\sigma^2.$$
+
+The theorem bounds $q_{1-\delta}$, the least value that $M$ stays at or below with probability $1-\delta$.
+
+{{ show.proof(result["proof-of-theorem-3"]) }}
+
+The price is a very loose bound. For a long time it lies above the *starting* gradient, where even standing still would satisfy it; we call
+such points *vacuous*. So the check runs for millions of updates, and includes a problem that is slow on purpose.
+
+{{ show.finding(result["adagrad-stochastic"]) }}
+"""
+
+# %%
+results.show_figure("adagrad-stochastic")
+
+# %% [markdown]
+r"""
+### Why it is vacuous for so long
+
+{{ show.exhibit(result["proof-of-theorem-3"]) }}
+"""
+
+# %%
+results.show_figure("proof-of-theorem-3")
+
+# %% [markdown]
+r"""
+No single line is to blame. Markov's inequality alone costs about $\delta^{-3/2}$, because it allows for a heavy tail that these runs do not have. Swapping the step size brings in $\sigma$ times a
+logarithm, even where the bias that it pays for is tiny. On real data, the minimum lies far below the mean, and the bounds $\gamma$ and $\sigma$, which must hold everywhere, are far above what a run meets.
+The factors multiply, and since the bound falls like $1/\sqrt T$, the wait grows like the square of their product.
+
+### Try it
+
+The function is $\sum_j\log(1+w_j^2)$ in 50 dimensions, so that $L=2$ and $\gamma=\sqrt{50}$. Ghadimi and Lan's step size is `told` a value for $\sigma$, and AdaGrad-Norm is told nothing.
+"""
+
+# %%
+sigma = 1.0
+told = 1.0
+T = 5000
+
+rng, t = np.random.default_rng(0), np.arange(1, T + 1)
+for name, colour in (("Ghadimi-Lan", "C4"), ("AdaGrad-Norm", "C2")):
+    w, b2, norms = np.ones(50), 1.0, []
+    for _ in t:
+        gradient = 2 * w / (1 + w**2)
+        g = gradient + sigma * rng.standard_normal(50) / 50**0.5
+        norms.append(gradient @ gradient)
+        b2 += g @ g
+        w = w - g / (b2**0.5 if name == "AdaGrad-Norm" else max(2, told * T**0.5))
+    plt.loglog(t, np.minimum.accumulate(norms), color=colour, label=name)
+known = {"L": 2, "gamma": 50**0.5, "Delta": 50 * np.log(2), "eta": 1, "b0": 1, "delta": 0.5}
+plt.loglog(
+    t,
+    results.bound("adagrad-stochastic", T=t, sigma=sigma, **known),
+    "k--",
+    label="Theorem 3, δ = 1/2",
+)
+plt.gca().set(xlabel="updates T", ylabel="least squared gradient norm", ylim=(1e-5, 1e5))
+plt.legend(**OUTSIDE)
 plt.show()
+
+# %% [markdown]
+r"""
+1. Which hurts more, `told = 0.01` or `told = 100`? Read the answer off line 4 of Ghadimi and Lan's proof.
+2. Try `sigma = 0` and `sigma = 30`, without telling. Which method adapts?
+3. When does the bound fall below the starting value? Does it matter, by `T = 100_000`?
+
+## Around the theorem
+
+The journal paper behind Theorem 3 has a slightly larger constant, and a second bound that shrinks with the noise. We judge both on the same runs, and do not prove the second.
+
+{{ show.statements(result["adagrad-stochastic-jmlr"]) }}
+
+{{ show.finding(result["adagrad-stochastic-jmlr"]) }}
+"""
+
+# %%
+results.show_figure("adagrad-stochastic-jmlr")
+
+# %% [markdown]
+r"""
+Both factors of Theorem 3 grow with $\sigma$. So not knowing the noise costs a further power of it in the bound, though not in these runs.
+
+{{ show.briefly(result["adagrad-noise-scaling"]) }}
+"""
+
+# %%
+results.show_figure("adagrad-noise-scaling")
+
+# %% [markdown]
+r"""
+Least squares is outside the theorem, but has [affine variance](01-noise.ipynb), and the rate survives.
+
+{{ show.briefly(result["adagrad-affine-variance"]) }}
+"""
+
+# %%
+results.show_figure("adagrad-affine-variance")
+
+# %% [markdown]
+r"""
+## How robust is it?
+
+Ward, Wu and Bottou fix $\eta$ and vary $b_0$. We repeat their experiment at its published size. *Coordinate AdaGrad* keeps a denominator for each coordinate,
+and one SGD divides its step size by the root of the update's number $j$.
+
+{{ show.briefly(result["ward-wu-bottou-regression"]) }}
+"""
+
+# %%
+results.show_figure("ward-wu-bottou-regression")
+
+# %% [markdown]
+r"""
+Robustness to $b_0$ is not robustness to $\eta$. Under noise the numerator still sets the height of the noise floor. What changes is the failure: a
+poor result instead of an overflow. *RMSprop* is coordinate AdaGrad with a moving average for the sum, and *Adam* also averages the gradients.
+
+{{ show.briefly(result["adaptive-robustness"]) }}
+"""
+
+# %%
+results.show_figure("adaptive-robustness")

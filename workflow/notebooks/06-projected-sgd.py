@@ -2,90 +2,139 @@
 r"""
 # 6. Projected SGD
 
-The lecture asks for less of the function: convex with bounded gradients, but perhaps with kinks, and
-confined to a convex set. The method steps, projects back onto the set, and in the end returns the mean
-of its iterates. No single iterate need be good. The picture shows why their mean is.
-"""
+Kale's lecture asks for less of the function. It is convex with bounded gradients, but may have kinks, and is
+confined to a closed convex set $K$, on which it has a minimiser $x^*$ and the least value $f^*$. We follow the lecture in writing $f$ and $x$. At a kink, $\nabla f(x)$ is a
+*subgradient*: the slope of a plane that touches $f$ from below at $x$.
 
-# %%
-import sgdcheck
+**The algorithm.** From $x_0\in K$, take a step, and project back onto $K$. In the end, return the mean of the iterates:
 
-results = sgdcheck.Results()
-results.show("projected-paths")
+$$y_{t+1}=x_t-\eta g_t,\qquad x_{t+1}=\arg\min_{x\in K}\|x-y_{t+1}\|,\qquad\bar x_T=\frac1T\sum_{t<T}x_t.$$
 
-# %% [markdown]
-r"""
-## One update
+With $\mathbb{E}_t$ for the expectation given all earlier draws, the assumptions are
 
-At a kink a step may go uphill, so the proof follows the distance to the minimiser and not the value.
-Three facts make it up. Projecting onto a convex set brings a point no further from any point of the
-set. Expanding the squared distance exposes the term $\nabla f(x_t)^\top(x_t-x^\ast)$. And by convexity
-that term is at least the excess value. In words: an iterate is either good, or the next one is closer.
+$$\mathbb{E}_tg_t=\nabla f(x_t),\qquad\mathbb{E}_t\|g_t-\nabla f(x_t)\|^2\leq\sigma^2,\qquad\|\nabla f(x_t)\|\leq G,\qquad\|x_0-x^*\|=D.$$
 
-The expansion is an identity, so each curve lies on its bound until the projection acts. In the box it
-acts at once, since that run starts in a corner.
-"""
-
-# %%
-results.show("projected-step")
-
-# %% [markdown]
-r"""
-## Adding up
-
-Sum over the updates. The distances telescope, and leave only the first. Divide by $T$, and let Jensen's
-inequality pass from the mean of the values to the value at the mean. Two terms remain: one for the
-journey, which a long step shortens, and one for the rattling, which it worsens.
-"""
-
-# %%
-results.show("projected-sgd-any-step")
-
-# %% [markdown]
-r"""
-A sum of two terms with a fixed product is least where they are equal. That gives the step.
-"""
-
-# %%
-results.show("projected-optimal-step")
-
-# %% [markdown]
-r"""
-## The rate
-
-This bound cannot be improved at all. Minimise the largest coordinate on a ball in $T$ dimensions. Each
-gradient reveals one coordinate, so after $T-1$ updates one of them is still untouched, and the value
-has not moved. The diamonds are the worst case over all such problems, from a semidefinite program.
-"""
-
-# %%
-results.show("projected-sgd")
-
-# %% [markdown]
-r"""
-## Try it
-
-The whole method fits in a few lines of NumPy. Here it minimises $|x|$ on $[-1,1]$ from 1, so that
-$D=G=1$. Change the noise or the horizon, and see whether the bound's best step is also the method's.
+No single iterate need be good. The picture shows why their mean is.
 """
 
 # %%
 import matplotlib.pyplot as plt
 import numpy as np
 
-sigma, T = 1.0, 200
+import sgdcheck
+
+results = sgdcheck.Results()
+np.seterr(all="ignore")  # a run that diverges just leaves the top of its plot
+plt.rc("figure", figsize=(6, 3.4))
+OUTSIDE = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "frameon": False}
+
+# %%
+results.show_figure("projected-paths")
+
+# %% [markdown]
+r"""
+## Any step size
+
+At a kink a step may go uphill, so the proof follows the distance to the minimiser and not the value. Its idea is that an iterate is either good, or the next one is closer.
+
+**Theorem** (Kale, section 3).
+
+{{ show.statements(result["projected-sgd-any-step"]) }}
+
+The second inequality carries the bound over to the excess loss of $\bar x_T$. Of its two terms, one is for the distance to travel, which a long step size covers sooner.
+The other is the noise floor, which a long step size raises. It is there even without noise, since the iterates overshoot a kink.
+
+**Lemma.** If $x$ is the point of $K$ nearest to $y$, then $\|x-z\|\leq\|y-z\|$ for every $z\in K$.
+
+*Proof.* The segment from $x$ to $z$ lies in $K$ and comes no nearer to $y$, so $\langle y-x,z-x\rangle\leq0$. Expanding the square then gives
+$\|y-z\|^2\geq\|y-x\|^2+\|x-z\|^2$. $\blacksquare$
+
+*Proof of the theorem.*
+
+{{ show.proof(result["proof-of-projected-sgd"]) }}
+
+{{ show.finding(result["projected-sgd-any-step"]) }}
+"""
+
+# %%
+results.show_figure("projected-sgd-any-step")
+
+# %% [markdown]
+r"""
+### Where the proof loses
+
+{{ show.exhibit(result["proof-of-projected-sgd"]) }}
+"""
+
+# %%
+results.show_figure("proof-of-projected-sgd")
+
+# %% [markdown]
+r"""
+The lecture displays lines 2 to 5 as one inequality, which we also check by itself, over many step sizes.
+
+{{ show.finding(result["projected-step"]) }}
+"""
+
+# %%
+results.show_figure("projected-step")
+
+# %% [markdown]
+r"""
+## The best step size
+
+**Corollary.** Fix the horizon $T$.
+
+{{ show.theorem(result["projected-sgd"]) }}
+
+*Proof.* The product of the theorem's two terms does not depend on $\eta$. So their sum is least where they are equal, which is at this step size:
+
+$$\frac{D^2}{2\eta T}+\frac{\eta(G^2+\sigma^2)}{2}\geq2\sqrt{\frac{D^2}{2\eta T}\cdot\frac{\eta(G^2+\sigma^2)}{2}}=\frac{D\sqrt{G^2+\sigma^2}}{\sqrt T}.\qquad\blacksquare$$
+"""
+
+# %%
+results.show_figure("projected-optimal-step")
+
+# %% [markdown]
+r"""
+Without noise this bound cannot be improved at all. Minimise the largest coordinate on the unit ball in $T$ dimensions, from 0, so that $D=G=1$ and $f^*=-1/\sqrt T$. Each
+subgradient moves one coordinate. So one of them is still 0 in all of $x_0,\dots,x_{T-1}$, and $f(\bar x_T)\geq0$.
+
+{{ show.finding(result["projected-sgd"]) }}
+"""
+
+# %%
+results.show_figure("projected-sgd")
+
+# %% [markdown]
+r"""
+## Try it
+
+Here the method minimises $|x|$ on $[-1,1]$ from 1, so that $D=G=1$, at many step sizes at once.
+"""
+
+# %%
+sigma = 1.0
+T = 200
 
 rng = np.random.default_rng(0)
-steps = np.logspace(-3, 0.5, 15)
-x = np.ones((2000, len(steps)))
+etas = np.logspace(-3, 0.5, 15)
+x = np.ones((1000, len(etas)))  # 1000 runs for each step size
 total, values = np.zeros_like(x), np.zeros_like(x)
 for _ in range(T):
     total, values = total + x, values + np.abs(x)
-    x = np.clip(x - steps * (np.sign(x) + sigma * rng.standard_normal(x.shape)), -1, 1)
-bound = results.bound("projected-sgd-any-step", D=1, G=1, sigma=sigma, T=T, eta=steps)
-plt.loglog(steps, bound, "k--", label="bound")
-plt.loglog(steps, values.mean(axis=0) / T, "o-", label="mean of the values")
-plt.loglog(steps, np.abs(total / T).mean(axis=0), "s-", label="value at the mean")
-plt.gca().set(xlabel="step η", ylabel="expected excess")
-plt.legend()
+    x = np.clip(x - etas * (np.sign(x) + sigma * rng.standard_normal(x.shape)), -1, 1)
+bound = results.bound("projected-sgd-any-step", D=1, G=1, sigma=sigma, T=T, eta=etas)
+plt.loglog(etas, bound, "k--", label="the lecture's bound")
+plt.loglog(etas, values.mean(axis=0) / T, "o-", label="mean of the values")
+plt.loglog(etas, np.abs(total / T).mean(axis=0), "s-", color="navy", label="value at the mean")
+plt.gca().set(xlabel="step size η", ylabel="expected excess loss")
+plt.legend(**OUTSIDE)
 plt.show()
+
+# %% [markdown]
+r"""
+1. Is the bound's best step size also the best for the mean of the values? And for the value at the mean? Which line of the proof separates the two?
+2. Predict how the best step size moves for `T = 2000` and for `sigma = 10`, and then look.
+3. With `sigma = 0`, why does a long step size still leave a floor?
+"""

@@ -3,90 +3,119 @@ r"""
 # 7. Networks
 
 A network's loss is not convex, so why should the theory of least squares say anything about it? The
-paper's answer is that a wide network is nearly a linear model. First we need its gradient.
+paper's answer is that a wide network is nearly a linear model. It states no theorem here, so the criteria in this chapter are ours.
 
-## Backpropagation
+A network with $m$ layers maps an input $z_0=x$ through
 
-The chain rule, applied from the output backwards, gives every partial derivative for about the cost of
-a second forward pass. We compare it with finite differences of a forward pass that was written
-separately. With no hidden layer it is the gradient of Adaline, or of polynomial regression.
-"""
+$$u_j=W_jz_{j-1}+c_j,\qquad z_j=\phi(u_j),\qquad h(x;w)=u_m,$$
 
-# %%
-import sgdcheck
-
-results = sgdcheck.Results()
-results.show("backpropagation")
-
-# %% [markdown]
-r"""
-## The kernel regime
-
-Let $J$ be the Jacobian of the predictions in the weights. To first order, an update multiplies the
-residuals by $I-\eta K$, where $K=JJ^\top/n$ is the *tangent kernel*. If $K$ stayed as it began, this would
-be least squares. In a wide network many weights share the work, so each moves very little, and $K$
-nearly does stay. Look for lines that fall with the width, and for a loss that falls in a straight line.
-"""
-
-# %%
-results.show("wide-network-linear")
-
-# %% [markdown]
-r"""
-The paper calls such a loss locally strongly convex. It [cannot be](08-errata-and-tightness.ipynb): with
-more weights than rows, there are directions in which no prediction changes. But a linear rate needs
-less. The squared gradient is $r^\top Kr/n$ for the residuals $r$, so as long as $K$ stays positive
-definite, a large loss means a large gradient. That is the Polyak-Łojasiewicz inequality.
-"""
-
-# %%
-results.show("wide-network-pl")
-
-# %% [markdown]
-r"""
-## Do stages help?
-
-If networks are nearly least squares, halving the step should help them as it did in
-[chapter 3](03-steps.ipynb). We give both kinds of schedule the same grid of first steps. Stages help
-once a run has reached its floor, and this short run of a small network has barely done so. The test
-can neither confirm the remark nor refute it.
-"""
-
-# %%
-results.show("network-piecewise")
-
-# %% [markdown]
-r"""
-## Try it
-
-Train one hidden layer on ten points, beside the linear model that is its tangent at the start. Each
-solid line should approach its dashed one as the width grows. Does it still, with `scale = 10`, when
-the network has further to go?
+where the *activation* $\phi$, such as $\max(u,0)$, acts on each coordinate, and $w$ gathers all $p$ weights in the $W_j$ and $c_j$. On $n$ rows, the residuals are
+$r_i=h(x_i;w)-y_i$, and the loss is $F(w)=\|r\|^2/(2n)$.
 """
 
 # %%
 import matplotlib.pyplot as plt
 import numpy as np
 
-widths, scale, updates = [8, 64, 2048], 2.0, 300
+import sgdcheck
+
+results = sgdcheck.Results()
+np.seterr(all="ignore")  # a run that diverges just leaves the top of its plot
+plt.rc("figure", figsize=(6, 3.4))
+OUTSIDE = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "frameon": False}
+
+# %% [markdown]
+r"""
+## Backpropagation
+
+For one row, let $d_j$ be the gradient of $r_i^2/2$ in $u_j$. The chain rule gives these from the output backwards, and with them every partial derivative:
+
+$$d_m=r_i,\qquad d_{j-1}=\phi'(u_{j-1})\odot W_j^\top d_j,\qquad\nabla_{W_j}=d_jz_{j-1}^\top,\qquad\nabla_{c_j}=d_j,$$
+
+where $\odot$ multiplies coordinate by coordinate. That costs about as much as a second forward pass. With one layer it is the gradient of least squares, which is the rule of Widrow and Hoff's Adaline.
+
+{{ show.finding(result["backpropagation"]) }}
+"""
+
+# %%
+results.show_figure("backpropagation")
+
+# %% [markdown]
+r"""
+## The kernel regime
+
+Let $J$ be the $n\times p$ Jacobian of the residuals in the weights, so that $\nabla F=J^\top r/n$. To first order in $\eta$, gradient descent changes the residuals by
+
+$$r_{t+1}\approx r_t-\eta J\nabla F=(I-\eta K)r_t,\qquad K=JJ^\top/n.$$
+
+This $K$ is the *tangent kernel*. If it stayed as it began, the residuals would be those of a least-squares problem, the *linearised model*. In a wide network many weights
+share the work, so each moves very little, and $K$ nearly does stay.
+
+{{ show.briefly(result["wide-network-linear"]) }}
+"""
+
+# %%
+results.show_figure("wide-network-linear")
+
+# %% [markdown]
+r"""
+The paper calls such a loss locally strongly convex. It [cannot be](08-errata-and-tightness.ipynb): with more weights than rows, there are directions in which no
+prediction changes to first order. But a linear rate needs less. Let $\lambda$ be the least eigenvalue of $K$. Then
+
+$$\|\nabla F\|^2=\frac{r^\top Kr}{n}\geq\frac{\lambda\|r\|^2}{n}=2\lambda F,$$
+
+which is the *Polyak-Łojasiewicz inequality*: a large loss means a large gradient. So as long as $\lambda$ keeps half of its first value $\lambda_0$, we have $\|\nabla F\|^2\geq\lambda_0F$.
+Wherever $F$ is $L$-smooth and $\eta\leq1/L$, the [descent lemma](04-batch-adagrad.ipynb) then gives
+
+$$F(w_{t+1})\leq F(w_t)-\frac\eta2\|\nabla F(w_t)\|^2\leq\Big(1-\frac{\eta\lambda_0}{2}\Big)F(w_t).$$
+
+{{ show.briefly(result["wide-network-pl"]) }}
+"""
+
+# %%
+results.show_figure("wide-network-pl")
+
+# %% [markdown]
+r"""
+### Try it
+
+This trains one hidden layer of `width` units on ten points, beside its linearised model.
+"""
+
+# %%
+width = 16
+scale = 2.0
 
 rng = np.random.default_rng(0)
 X, y = rng.standard_normal((10, 20)) / np.sqrt(20), scale * rng.standard_normal(10)
-for width in widths:
-    W, a = rng.standard_normal((20, width)), rng.choice([-1, 1], width) / np.sqrt(width)
-    gates = (1 - np.tanh(X @ W) ** 2) * a
-    kernel = (X @ X.T) * (gates @ gates.T)
-    eta = 0.05 / np.linalg.eigvalsh(kernel)[-1]
-    linear, losses = np.tanh(X @ W) @ a - y, []
-    for _ in range(updates):
-        hidden = np.tanh(X @ W)
-        residuals = hidden @ a - y
-        losses.append([np.mean(residuals**2) / 2, np.mean(linear**2) / 2])
-        W -= eta * X.T @ (residuals[:, None] * (1 - hidden**2) * a)
-        linear -= eta * kernel @ linear
-    real, tangent = np.transpose(losses)
-    (line,) = plt.semilogy(real, label=f"width {width}")
-    plt.semilogy(tangent, "--", color=line.get_color())
-plt.gca().set(xlabel="updates", ylabel="loss; dashed for the tangent model")
-plt.legend()
+W, a = rng.standard_normal((20, width)), rng.choice([-1, 1], width) / np.sqrt(width)
+gates = (1 - np.tanh(X @ W) ** 2) * a
+K = (X @ X.T) * (gates @ gates.T) / 10
+eta, linear, losses = 0.05 / np.linalg.eigvalsh(K)[-1], np.tanh(X @ W) @ a - y, []
+for _ in range(300):
+    hidden = np.tanh(X @ W)
+    r = hidden @ a - y
+    losses.append([np.mean(r**2) / 2, np.mean(linear**2) / 2])
+    W -= eta * X.T @ (r[:, None] * (1 - hidden**2) * a) / 10
+    linear -= eta * K @ linear
+plt.semilogy(np.array(losses)[:, 0], label="the network")
+plt.semilogy(np.array(losses)[:, 1], color="grey", label="its linearised model")
+plt.gca().set(xlabel="updates t", ylabel="loss")
+plt.legend(**OUTSIDE)
 plt.show()
+
+# %% [markdown]
+r"""
+1. The curves should meet as the network widens. Try `width = 2` and `width = 4096`.
+2. Larger targets give the weights further to go. Is `width = 4096; scale = 30` still wide?
+
+## Do piecewise-constant step sizes help?
+
+If networks are nearly least squares, halving the step size should help them as it did in [chapter 3](03-steps.ipynb). We give both schedules the same grid of first step sizes.
+Halving helps once a run has reached its noise floor, and this short run of a small network has barely done so. The test can neither confirm the remark nor refute it.
+
+{{ show.briefly(result["network-piecewise"]) }}
+"""
+
+# %%
+results.show_figure("network-piecewise")

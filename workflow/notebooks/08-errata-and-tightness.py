@@ -4,41 +4,75 @@ r"""
 
 A check is worth what it can reject. This chapter shows the statements that ours did reject, and then
 measures how small an error they would have caught in the rest.
-
-## What needs a repair
-
-Each fault has a short repair, and none affects either text's conclusions. We worked from conversions
-of both texts, so a slip may belong to the conversion. The false statements come first, then a gap in a
-proof, and then the slips.
-[The errata page](../docs/errata.md) adds the figures, the symbols and some smaller slips.
 """
 
 # %%
 import sgdcheck
 
 results = sgdcheck.Results()
-for claim in results.errata():
-    results.show_erratum(claim)
 
 # %% [markdown]
 r"""
+## What needs a repair
+
+Each fault has a short repair, and none affects either text's conclusions. We worked from conversions of both texts, so a slip may belong to the
+conversion. In the counterexamples, `last` is the horizon $T$, and `share` is $\epsilon/\epsilon_0$.
+
+### Theorem 1's step size
+
+{{ show.erratum(result["sgd-constant-step-printed"], result) }}
+"""
+
+# %%
+results.show_figure("sgd-constant-step-printed")
+
+# %% [markdown]
+r"""
+### Theorem 2's limit on the denominator
+
+{{ show.erratum(result["adagrad-bmax-printed"], result) }}
+"""
+
+# %%
+results.show_figure("adagrad-bmax-printed")
+
+# %% [markdown]
+r"""
+### From Theorem 1 to Corollary 1.1
+
+{{ show.erratum(result["sgd-tuned-step-proof"], result) }}
+"""
+
+# %%
+results.show_figure("sgd-tuned-step-proof")
+
+# %% [markdown]
+r"""
+### Slips
+
+These are slips of wording or typesetting. [The errata page](../docs/errata.md#slips) gives each one's counterexample and figure.
+
+{% for claim in errata if claim | kind == "slip" %}
+- **{{ claim.source | replace(", as printed", "") }}.** {{ claim.erratum.printed }} {{ claim.erratum.correction }}
+{% endfor %}
+
 ## How tight are the true bounds?
 
 *Tightness* is the largest ratio of measurement to bound. Most bounds are equations at the start, so the
 first updates do not count. A tightness near 1 means that the bound as a whole cannot be lowered, though
-one of its terms may be: Theorem 1 attains its rate, and not its floor. The gap
+one of its terms may be: Theorem 1 attains its rate, but on our problems not its floor. The gap
 to the real data is no flaw in a theorem: it is the price of covering every problem with those constants.
 """
 
 # %%
-results.show("tightness")
+results.show_figure("tightness")
 
 # %% [markdown]
 r"""
 ## Would we notice a wrong constant?
 
 We damage each true bound mechanically: shrink a constant, drop a term, improve an exponent, loosen a
-hypothesis. Then we try to refute the *mutant* as we would any claim. A mutant that dies marks a part of
+hypothesis. Then we try to refute that *mutant* as we would any claim. One that is refuted, or *killed*, marks a part of
 the bound that is needed, and that the check can see.
 """
 
@@ -62,7 +96,7 @@ r"""
 ## Try it
 
 Ask for a constant instead of guessing it. How low can the floor of Theorem 1 go? The answer is what the
-cases tried need. The search tries quadratics alone, and the fixed case of the two hinges needs more. Put
+cases tried need. The search tries quadratics alone, and the fixed case of the [two hinges](../docs/problems.md#two-hinges) needs more. Put
 `C` somewhere else, or drop the condition.
 """
 

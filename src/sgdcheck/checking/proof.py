@@ -17,7 +17,7 @@ from sgdcheck.checking.solve import Measured
 from sgdcheck.core.arrays import Array, Real
 from sgdcheck.core.formulas import RELATION_LATEX, conditions, formula
 from sgdcheck.core.latex import latex
-from sgdcheck.core.numbers import number
+from sgdcheck.core.numbers import number, rounded
 from sgdcheck.evidence.observation import Observation
 
 # The observations of a case: the terms of single updates, of all runs, and of groups of runs.
@@ -64,9 +64,9 @@ def losses_figure(
 ) -> Figure:
     """`cases` gives each panel's title, by its problem."""
     how = (
-        "Each band is what one numbered line of the proof adds, from the measurement up to the "
-        "bound, and the bars give the same bands at the last update. A factor depends on the bands "
-        "beneath it."
+        "Each band is the factor that one numbered line of the proof adds, from the measurement up "
+        "to the bound, and the bars give the same factors at the last update. The lines about one "
+        "update share theirs in proportion to their summed slack."
     )
     panels = (
         Losses(name, f"proof, {problem}", at_end)
@@ -121,14 +121,14 @@ def broken_steps(proof: Proof, measured: Sequence[Measured]) -> list[str]:
 def losses(proof: Proof, case: Measured) -> dict[str, tuple[Array, Array]]:
     """Each step's two sides, from the measurement up to the bound, at each horizon.
 
-    The step that sums is shared among the steps of one update, in proportion to their slack.
+    The steps of one update share the factor of the step that sums, in proportion to their slack.
     """
     rungs = []
     for line, step, left, right in _links(proof, _observed(case, RUNS)):
         if step.sums:
             slacks = dict(_summed_slacks(proof, case))
             passed = np.cumsum([0 * left, *slacks.values()], axis=0)
-            levels = left + (right - left) * passed / np.maximum(passed[-1], 1e-300)
+            levels = left * (right / left) ** (passed / passed[-1])
             rungs += [_Link(*key, *levels[k : k + 2]) for k, key in enumerate(slacks)]
         elif step.relation == "<=":
             rungs.append(_Link(line, step, left, right))
@@ -148,9 +148,9 @@ def conclusion(proof: Proof, measured: Sequence[Measured]) -> str:
         factors = {name: high[-1] / low[-1] for name, (low, high) in losses(proof, case).items()}
         worst = max(factors, key=factors.__getitem__)
         sentences.append(
-            f"On {case.problem}, after {number(np.max(_observed(case, RUNS).updates))} updates, "
-            f"the bound is {number(np.prod(list(factors.values())), 2)} times the measurement, "
-            f"and the largest factor, {number(factors[worst], 2)}, is that of {worst}."
+            f"After {number(np.max(_observed(case, RUNS).updates))} updates on the problem "
+            f"“{case.problem}”, the bound is {rounded(np.prod(list(factors.values())))} times the "
+            f"measurement; the largest factor, {rounded(factors[worst])}, comes from {worst}."
         )
     return " ".join(sentences)
 
@@ -189,7 +189,8 @@ def _summed_slacks(proof: Proof, case: Measured) -> Iterator[tuple[tuple[int, St
     times, place = np.unique(seen.updates, return_inverse=True)
     ages = horizons[:, None] - 1 - np.arange(horizons[-1])
     weights = (ages >= 0) * formula(proof.discount)(_symbols(proof, seen)) ** np.maximum(ages, 0)
+    floor = np.maximum(seen.floor, 1e-300)  # so that rounding decides no share
     for line, step, left, right in _links(proof, seen):
         if step.relation == "<=":
-            mean = np.bincount(place, np.maximum(right - left, 0)) / np.bincount(place)
+            mean = np.bincount(place, np.maximum(right - left, floor)) / np.bincount(place)
             yield (line, step), weights @ np.interp(np.arange(horizons[-1]), times, mean)

@@ -296,7 +296,7 @@ def _losses(panel: Losses, sheet: Sheet) -> Axes:
         else:
             sheet.add(name, Mark.LOSS, check, x=T, low=low, high=high)
     if panel.at_end:
-        return Axes("", "factors", "multiple of the measurement, at the end")
+        return Axes("", "factors", "multiple of the measurement")
     sheet.add(proof.figure.method, Mark.LINE, check, x=T, y=measured)
     sheet.add("", Mark.BOUND, check, x=T, y=bound)
     if "first" in seen.symbols:

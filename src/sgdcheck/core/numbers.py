@@ -7,6 +7,7 @@ from typing import Any
 
 from sgdcheck.core.storage import atomic
 
+PART_OF = " — "  # in a series' name, between a bound and one of its terms
 COLUMNS = ["panel", "series", "mark", "x", "y", "low", "high", "z", "check"]
 # A case that misses a criterion of ours refutes nobody.
 OF_A_CRITERION = {"holds": "met", "refuted": "missed", "not-refuted": "undecided"}
@@ -58,6 +59,11 @@ def number(value: float | None, digits: int = 3) -> str:
         return ""
     text = f"{value:,.0f}" if 10**digits <= abs(value) < 1e9 else f"{value:.{digits}g}"
     return text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
+
+
+def rounded(value: float) -> str:
+    """To two digits, which is all that a ratio of sampled means has."""
+    return number(float(f"{value:.2g}"), 2)
 
 
 def write_csv(path: Path, table: Any, digits: int = 6) -> None:

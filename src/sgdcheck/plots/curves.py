@@ -41,6 +41,7 @@ def draw_curves(
             legend[name] = _measurement(canvas, part, styles[name], mark, top, order)
         elif mark == Mark.BOUND and (not name or name in styles):
             marker = "_" * (len(part) == 1)
+            y = y.mask((y * y.shift() < 0) & ((y - y.shift()).abs() > top))  # across a pole
             canvas.plot(x, y, color=colour, linestyle=dashes, marker=marker, markersize=14, **thin)
             legend[axes.dashes_label] = Line2D([], [], color=INK, linestyle=dashes, **thin)
         elif mark in (Mark.BOUND, Mark.GUIDE):

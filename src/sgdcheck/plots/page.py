@@ -49,7 +49,7 @@ def _figure(spec: Mapping[str, Any], numbers: pd.DataFrame, medium: Medium) -> F
     is_narrow = columns == 1 and panels[0].kind != "tightness"
     figure = Figure(figsize=(medium.width * (0.66 if is_narrow else 1), 1), dpi=medium.dpi)
     FigureCanvasAgg(figure)
-    figure.set_layout_engine("constrained", w_pad=medium.font / 130, h_pad=medium.font / 180)
+    figure.set_layout_engine("constrained", w_pad=medium.font / 110, h_pad=medium.font / 180)
     cells = figure.add_gridspec(len(rows), columns, height_ratios=heights)
     series = numbers[numbers["mark"].isin(MEASUREMENTS)]["series"]
     styles = looks(list(dict.fromkeys(series)), panels[0].method)
@@ -62,11 +62,13 @@ def _figure(spec: Mapping[str, Any], numbers: pd.DataFrame, medium: Medium) -> F
         if is_alike and spec["shared"]:
             _share(canvases, both=panels[row[0]].kind == "geometry")
         for k, canvas in zip(row, canvases, strict=True):
-            title = textwrap.fill(panels[k].title, 54 if is_narrow else 96 // columns)
+            title = textwrap.fill(panels[k].title, 54 if is_narrow else 84 // columns)
             canvas.set_title(plain(title))
             label_axes(canvas, panels[k])
             if is_alike and k != row[0]:
                 canvas.set_ylabel("")
+                if panels[k].kind == "factors":
+                    canvas.tick_params(labelleft=False)
     order = [label for label in series if label in legend] + list(legend)
     figure.set_figheight(sum(heights) + _legend(figure, {label: legend[label] for label in order}))
     return figure

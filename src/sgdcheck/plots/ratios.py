@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes as Canvas
 
-from sgdcheck.core.numbers import Axes, number
+from sgdcheck.core.numbers import PART_OF, Axes, rounded
 from sgdcheck.plots.style import FAINT, INK, Look, hue, shades
 
 # A band that is a smaller share of the panel's height has no room for its number.
@@ -24,7 +24,7 @@ def draw_losses(canvas: Canvas, axes: Axes, rows: pd.DataFrame) -> None:
     for (name, band), colour in zip(bands, _colours(axes, len(bands)), strict=True):
         x, low, high = (band[column].to_numpy() for column in ("x", "low", "high"))
         canvas.fill_between(x, low, high, facecolor=colour, edgecolor="white", linewidth=0.4)
-        inner = np.flatnonzero(np.abs(np.log(x) / np.log(x[-1]) - 0.55) < 0.35)
+        inner = np.flatnonzero(np.abs(np.log(x / x[0]) / np.log(x[-1] / x[0]) - 0.5) < 0.32)
         widest = inner[np.argmax((high / low)[inner].round(2))]
         if np.log10(high[widest] / low[widest]) > _LABELLED_SHARE * decades:
             canvas.text(
@@ -44,10 +44,12 @@ def draw_factors(
 ) -> dict[str, Any]:
     """The bands at their last point, each with its name and its factor."""
     heights, low, high = np.arange(len(rows)), rows["low"], rows["high"]
-    bars = canvas.barh(heights, high - low, 0.72, low, color=_colours(axes, len(rows)))
-    factors = [f"× {f:.2f}" if f < 9.95 else f"× {number(f, 2)}" for f in high / low]
-    canvas.bar_label(bars, factors, padding=3, fontsize="small")
-    canvas.set(xscale="log", xlim=(1, max(high.max(), 1.4) ** 1.36), ylim=(-0.6, len(rows) - 0.4))
+    ends = np.maximum(low, high)
+    canvas.barh(heights, high - low, 0.72, low, color=_colours(axes, len(rows)))
+    for height, (end, factor) in enumerate(zip(ends, high / low, strict=True)):
+        text = f" × {factor:.2f}" if factor < 9.95 else f" × {rounded(factor)}"
+        canvas.text(end, height, text, va="center", fontsize="small")
+    canvas.set(xscale="log", xlim=(1, max(ends.max(), 1.4) ** 1.36), ylim=(-0.6, len(rows) - 0.4))
     canvas.set_yticks(heights, rows["series"])
     canvas.grid(visible=False, axis="y")
     return {}
@@ -80,7 +82,9 @@ def draw_tightness(
     canvas.axvline(1, color=INK, linestyle="--", linewidth=1.1, zorder=1)
     canvas.set(xscale="log", ylim=(len(names) - 0.5, -0.6))
     canvas.set_xlim(right=4)
-    canvas.set_yticks(heights, names)
+    canvas.set_yticks(heights, [name.rpartition(PART_OF)[2] for name in names])
+    for label, name in zip(canvas.get_yticklabels(), names, strict=True):
+        label.set(color="#666666" if PART_OF in name else INK)
     return legend
 
 

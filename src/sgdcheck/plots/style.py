@@ -1,12 +1,14 @@
 """The house style. A hue names a method in every figure, and its shades name problems or steps."""
 
 from collections.abc import Sequence
+from colorsys import rgb_to_hls
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import seaborn as sns
 from matplotlib.axes import Axes as Canvas
+from matplotlib.colors import to_rgb
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from sgdcheck.core.numbers import Axes
@@ -16,6 +18,8 @@ _OLIVE, _BROWN, _TAN, _PINK, _INDIGO = "#8f9222", "#7a4a38", "#c49a6c", "#e27cc0
 _WINE, _ROSE, _SLATE = "#882255", "#cc6677", "#5f7482"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _MARKERS = "os^Dv<>Ph"
+# The ticks within a decade, by the ratio that a logarithmic axis spans at most.
+_TICKS = {3: (1, 1.5, 2, 3, 5, 7), 15: (1, 2, 5), 60: (1, 3)}
 # Red is kept for what breaks a bound, and for the controls that must.
 INK, FAINT, ALARM = "#222222", "#b5b5b5", "#d62728"
 
@@ -28,7 +32,9 @@ class Look:
 
 
 def shade(colour: Any, lightness: float) -> Any:
-    return sns.set_hls_values(colour, l=lightness)
+    """Less saturated than its hue, which would glare when it is lightened."""
+    saturation = rgb_to_hls(*to_rgb(colour))[2]
+    return sns.set_hls_values(colour, l=lightness, s=min(saturation, 0.95 - 0.6 * lightness))
 
 
 def shades(colour: Any, count: int, lightest: float = 0.68, darkest: float = 0.16) -> list[Any]:
@@ -132,7 +138,7 @@ def label_axes(canvas: Canvas, axes: Axes) -> None:
     for axis in (canvas.xaxis, canvas.yaxis):
         if axis.get_scale() == "log":
             low, high = axis.get_view_interval()
-            subs = (1, 1.5, 2, 3, 5, 7) if high < 4 * low else (1, 3) if high < 60 * low else (1,)
+            subs = next((ticks for span, ticks in _TICKS.items() if high < span * low), (1,))
             axis.set_major_locator(
                 LogLocator(subs=subs, numticks=6 if axis.axis_name == "x" else 7)
             )

@@ -68,7 +68,10 @@ def differences(committed: Path, site: Path, medium: str) -> Iterator[str]:
                 if reason := _differing_numbers(numbers, read_numbers(new / f"{stem}.csv")):
                     yield f"figures/{stem}.csv: {reason}"
                 drawn = new / f"{stem}.png"
-                if not same_picture(old / f"{stem}.png", drawn) or reason is not None:
+                is_drawable = "caption" in entry["figure"]  # unlike one of the first release
+                if is_drawable and (
+                    reason is not None or not same_picture(old / f"{stem}.png", drawn)
+                ):
                     page.save(entry["figure"], numbers, medium, drawn := again / "redrawn.png")
                 if not same_picture(old / f"{stem}.png", drawn):
                     yield f"figures/{stem}.png: is not the picture of its numbers"
@@ -131,6 +134,8 @@ def _differing_fields(old: Any, new: Any, where: str) -> Iterator[str]:
 
 def _tolerance(field: str) -> float:
     """A conclusion quotes two digits, of which the last may round either way."""
+    if " problems " in field:
+        return _RELATIVE
     return 2 * _LOOSE if field.endswith("conclusion") else _LOOSE * field.endswith("tightness")
 
 

@@ -1,18 +1,20 @@
 """The two figures that are made from other figures' results: the comparisons, and tightness."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from sgdcheck.core.numbers import COLUMNS, Axes, Check, read_numbers
+from sgdcheck.core.numbers import COLUMNS, PART_OF, Axes, Check, read_numbers
 from sgdcheck.evidence.observation import WARM_UP
+from sgdcheck.publish.markup import texts
 from sgdcheck.publish.tables import Entry, audited
 
 # Each comparison's panel on the diabetes data, and its title in the overview.
 COMPARISONS = {
-    "constant-against-piecewise": (4, "Constant or piecewise steps"),
+    "constant-against-piecewise": (4, "Constant or piecewise"),
     "gd-against-adagrad": (1, "Fixed step or AdaGrad"),
     "tuned-against-adaptive": (1, "Ghadimi-Lan or AdaGrad"),
 }
@@ -31,18 +33,24 @@ def overviews(entries: Sequence[Entry]) -> list[Entry]:
             by_id[name]["figure"]["panels"][k] | {"title": title}
             for name, (k, title) in COMPARISONS.items()
         ]
-        figure = {"title": "The three comparisons", "lines": [], "panels": panels, "columns": 3}
-        made.append(_entry("comparisons", "Each comparison on the diabetes data.", figure))
+        caption = (
+            "Each comparison on the diabetes data. Left: updates to the error ε₀/2ᴷ, over those of "
+            "the best constant step size. Middle: updates to a squared gradient norm of 10⁻⁶, "
+            "against the first step size η/b₀. Right: the least squared gradient norm under noise, "
+            "on the Cauchy loss."
+        )
+        problems = ["diabetes", "diabetes Cauchy"]
+        made.append(_entry("comparisons", "The three comparisons", caption, panels, problems))
     if audited(entries):
-        axes = Axes("", "tightness", "largest measured / bound")
-        title = "How close each bound, and each of its terms, is approached"
-        says = (
-            f"Points count from update {WARM_UP} on, in each bound's regime. A term's row counts "
-            "the points where it is 99% of the bound. A mark is missing where no point counts."
+        panels = [asdict(Axes("", "tightness", "largest measurement / bound"))]
+        title = "How closely each bound, and each of its terms, is approached"
+        caption = (
+            f"A ratio of 1 means that the bound is attained. Points count from update {WARM_UP} "
+            "on, where the bound says something. A grey row is one term of the bound above it, "
+            "at the points where that term is 99% of the bound, or the bound with noise alone. A "
+            "mark is missing where no point counts."
         )
-        made.append(
-            _entry("tightness", says, {"title": title, "lines": [], "panels": [asdict(axes)]})
-        )
+        made.append(_entry("tightness", title, caption, panels, []))
     return made
 
 
@@ -56,21 +64,35 @@ def numbers(name: str, entries: Sequence[Entry], figures: Path) -> pd.DataFrame:
     return pd.concat(parts, ignore_index=True)
 
 
-def _entry(name: str, says: str, figure: Mapping[str, object]) -> Entry:
-    return {"id": name, "stem": name, "says": says, "conclusion": "", "figure": figure}
+def _entry(name: str, title: str, caption: str, panels: list[Any], problems: list[str]) -> Entry:
+    figure = {"title": title, "caption": caption, "problems": problems, "panels": panels}
+    return {
+        "id": name,
+        "stem": name,
+        "says": "",
+        "conclusion": "",
+        "figure": figure | {"columns": len(panels), "shared": False},
+    }
 
 
 def _tightness_numbers(entries: Sequence[Entry]) -> pd.DataFrame:
+    numbered = {result["id"]: title for title, result in texts()["numbered"].items()}
+    claims = {claim["id"]: claim for claim in audited(entries)}
+    titles = {name: title for name, title in numbered.items() if name in claims} | {
+        name: claim["figure"]["panels"][0]["dashes_label"]
+        for name, claim in claims.items()
+        if name not in numbered
+    }
     rows = [
         {
             "panel": 0,
-            "series": ", ".join(filter(None, (claim["id"], regime["name"]))),
+            "series": PART_OF.join(filter(None, (title, regime["name"]))),
             "mark": mark,
             "x": regime[key],
             "check": Check.SEARCHED,
         }
-        for claim in sorted(audited(entries), key=lambda c: -round(c["tightness"] or 0, 2))
-        for regime in claim["regimes"]
+        for name, title in titles.items()
+        for regime in claims[name]["regimes"]
         for key, mark in _MARKS.items()
     ]
     return pd.DataFrame(rows, columns=COLUMNS).astype({"x": float})

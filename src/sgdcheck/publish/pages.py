@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ import pandas as pd
 from sgdcheck.checking.erratum import Fault
 from sgdcheck.core.storage import GENERATED_DOCS, write_text
 from sgdcheck.publish import tables
-from sgdcheck.publish.markup import render, texts
+from sgdcheck.publish.markup import problems_named, render, texts
 from sgdcheck.publish.overviews import COMPARISONS, overviews
 
 README = "README.md"
@@ -78,8 +79,8 @@ def _constants(entries: list[tables.Entry]) -> dict[str, dict[str, list[float]]]
     values: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for entry in entries:
         for problem, constants in entry["problems"].items():
-            for name, extremes in constants.items():
-                values[problem][name] += extremes
+            for defined, (name, extremes) in product(problems_named([problem]), constants.items()):
+                values[defined["name"]][name] += extremes
     return values
 
 

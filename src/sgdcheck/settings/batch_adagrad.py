@@ -22,7 +22,7 @@ _STEP = {"eta": Range(0.1, 10), "b0": Range(1e-3, 300)}
 
 def adopt(problem: Problem, role: Role, context: Context) -> Iterator[Case]:
     for ratio in (1e-4, 0.1, 1, 10):
-        series = f"b₀ = {ratio:g} ηL"
+        series = f"b₀ = {ratio:g} ηL".replace("= 1 ", "= ")
         parameters = {"eta": 1.0, "b0": ratio * problem.constants.L_F, "series": series}
         yield Case(f"{problem.name}, {series}", role, problem, parameters)
 
@@ -82,7 +82,11 @@ def _bump(
 
 SETTING = Setting(
     method="AdaGrad-Norm with exact gradients (Algorithm 3)",
-    symbols={"eta": "the step's numerator", "b0": "its first denominator", **gradients.SYMBOLS},
+    symbols={
+        "eta": "the step size's numerator",
+        "b0": "its first denominator",
+        **gradients.SYMBOLS,
+    },
     quantities={
         **gradients.QUANTITIES,
         "b": Quantity(r"\max_{t\leq T} b_t", "the step's denominator, which only grows"),

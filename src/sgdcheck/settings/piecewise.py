@@ -57,9 +57,9 @@ def plan(case: Case, context: Context) -> Plan:
 SETTING = Setting(
     method="SGD with Proposition 1.1's schedule, each level rounded up, read after K levels",
     symbols={
-        "K": "the number of levels, each of which halves the error",
+        "K": "the number of levels, and t the sum of their lengths",
         "eta": "the last level's step size",
-        "eps": "the target of a level",
+        "eps": "the target of level J = 1, …, K, which has its own step size and length",
         **errors.SYMBOLS,
     },
     prescribed={r"\epsilon": LEVEL_TARGET, r"\eta_J": TUNED_STEP, "T_J": LEVEL_LENGTH},

@@ -12,6 +12,7 @@ from sgdcheck.settings.shared import projection
 from sgdcheck.settings.terms import projected
 
 _HORIZON = 64
+_STEPS = {0.25: "η = η*/4", 1.0: "η = η*", 4.0: "η = 4η*"}
 
 
 def cases(context: Context) -> Iterator[Case]:
@@ -19,8 +20,8 @@ def cases(context: Context) -> Iterator[Case]:
     for problem, role in [(largest_coordinate(_HORIZON), Role.TIGHT), *suite]:
         symbols = projection.problem_symbols(problem, context)
         best = projected_step(symbols["D"], symbols["G"], symbols["sigma"], _HORIZON)
-        for factor in (1.0,) if problem.objective.n > 1000 else (0.25, 1.0, 4.0):
-            series = f"η = {factor:g} η*"
+        for factor in (1.0,) if problem.objective.n > 1000 else _STEPS:
+            series = _STEPS[factor]
             yield Case(
                 f"{problem.name}, {series}",
                 role,

@@ -32,7 +32,7 @@ def plan(case: Case, context: Context) -> Plan:
         sigma = noise_at_start(problem) if vanishes else np.sqrt(problem.constants.sigma2)
 
     def observe(results: Results) -> Iterator[Observation]:
-        b, gradient = results["run"]["b"], results["run"]["gradient"]
+        b, gradient = results["run"]["b"][1:], results["run"]["gradient"][:-1]
         symbols = {"sigma": sigma, "T": _TIMES}
         ratio = b / (sigma * np.sqrt(_TIMES))[:, None]
         yield Observation("ratio", ratio, symbols)
@@ -48,9 +48,8 @@ def plan(case: Case, context: Context) -> Plan:
                 overestimate=True,
             )
 
-    return Plan(
-        observe, {"run": Run(problem, adagrad_norm(1.0, 1.0), _TIMES, ("b", "gradient"), 32)}
-    )
+    method = adagrad_norm(1.0, 1.0)
+    return Plan(observe, {"run": Run(problem, method, np.append(0, _TIMES), ("b", "gradient"), 32)})
 
 
 SETTING = Setting(

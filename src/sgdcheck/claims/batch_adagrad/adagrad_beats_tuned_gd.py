@@ -34,7 +34,7 @@ CLAIM = Claim(
                 per="tuned",
                 only=("b0 <= eta*L",),
                 guides={"our criterion": "tuned/2"},
-                y_label="hitting time / that of GD at $1/L$",
+                y_label="ratio of hitting times",
             )
             for title, end in ETAS
         ),

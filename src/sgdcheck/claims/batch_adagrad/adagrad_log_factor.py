@@ -29,7 +29,7 @@ CLAIM = Claim(
                 tuple(name + end for name in _SHOWN),
                 per="level",
                 only=("b0 <= eta*L",),
-                y_label=r"hitting time / that from $b_0=\eta L$",
+                y_label="ratio of hitting times",
             )
             for title, end in ETAS
         ),

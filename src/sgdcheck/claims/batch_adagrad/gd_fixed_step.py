@@ -18,7 +18,7 @@ CLAIM = Claim(
     credit="The printed number of steps is solved for ε here.",
     figure=Figure(
         "The bump is the worst case for gradient descent",
-        "Left: a bump built for five iterates is steep wherever one lands, and flat between "
+        "Left: a bump built for five iterates is steep wherever one lands, and flatter between "
         "them. Right: the least squared gradient norm at the step size 1/L. A bump built for T "
         "= 20 meets the worst case over all smooth functions there, which PEPit computes.",
         (

@@ -69,11 +69,12 @@ EXHIBIT = Proof(
         "Theorem 2",
         "AdaGrad-Norm",
         "Where a proof of Theorem 2 loses",
-        "Both runs have η = 1. The top band is what the printed bound adds to the one that this "
+        "Both runs have η = 1; the left is in case 1, and the right in case 2. "
+        "The top band is what the printed bound adds to the one that this "
         "proof reaches. In case 2 the potential pays for the worst rise of F that L allows.",
         {
-            "bump": "Bump, b₀ = ηL (case 1)",
-            "diabetes Cauchy": "Diabetes Cauchy, b₀ = ηL/10 (case 2)",
+            "bump": "Bump, b₀ = ηL",
+            "diabetes Cauchy": "Diabetes Cauchy, b₀ = ηL/10",
         },
     ),
 )

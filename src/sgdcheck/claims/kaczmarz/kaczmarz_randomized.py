@@ -21,9 +21,9 @@ CLAIM = Claim(
     ),
     figure=Figure(
         "Randomized Kaczmarz meets its rate exactly on the identity",
-        "The exact expected squared error. On real data it falls faster than the bound at "
-        "first, while the large singular values act, and then parallel to it. An inconsistent "
-        "system leaves a noise floor.",
+        "The exact expected squared error. On real data it falls faster than the bound, most of "
+        "all at first, while the large singular values act. An inconsistent system leaves a noise "
+        "floor.",
         tuple(
             Curves(
                 name.capitalize(),

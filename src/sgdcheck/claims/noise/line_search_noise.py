@@ -24,7 +24,7 @@ CLAIM = Claim(
         "sampled component, noise and all, so it converges only where the components share a "
         "minimiser.",
         tuple(
-            Curves(title, name, quantity="distance", y_limits=(1e-6, 30))
+            Curves(title, name, quantity="distance", only=("t >= 5",), y_limits=(1e-6, 30))
             for title, name in (
                 ("Two points", "(w*"),
                 ("Diabetes", "diabetes"),

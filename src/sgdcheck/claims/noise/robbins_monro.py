@@ -36,7 +36,7 @@ CLAIM = Claim(
                 ("median of diabetes", "Median of diabetes"),
             )
         ),
-        "SGD, 1/t",
+        "SGD",
         "our criterion",
         {"a = 2, *": "p = 0", "*0.75": "p = 0.75", "*/n": "p = 1", "*summable": "p = 2"},
     ),

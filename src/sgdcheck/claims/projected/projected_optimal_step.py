@@ -16,10 +16,22 @@ CLAIM = Claim(
     statement=replace(ANY_STEP.statement, left=TUNED.statement.bound),
     figure=Figure(
         "The best step size for a horizon gives the lower envelope of all the bounds",
-        "The lecture's bound at three step sizes, for D = G = 1 and σ = 0, where η* is the best "
-        "for T = 64. Each touches the bound for the best step size at one horizon.",
-        (Curves("", "max of x, *", y_label="bound on the excess loss"),),
+        "The lecture's bound against the horizon, for D = G = 1 and σ = 0, at the step size η* "
+        "that is best for T = 64, and at two longer ones. Each touches the bound for the best step "
+        "size at one horizon.",
+        (
+            Curves(
+                "",
+                "max of x, η = η[*]",
+                bounds={
+                    f"the bound at {k}η*": ANY_STEP.statement.bound.replace("eta", f"({k}*eta)")
+                    for k in (2, 4)
+                },
+                y_label="bound on the excess loss",
+            ),
+        ),
         "projected SGD",
-        "the bound at that step size",
+        "the bound at η*",
+        {"*": "the bound at the best step size"},
     ),
 )

@@ -33,7 +33,7 @@ CLAIM = replace(
         "Projected gradient descent on f(x) = x over [0, 1], from 1, with the lecture's step "
         "size. The mean iterate does better than the formula at every horizon shown.",
         (
-            Geometry("The four iterates for T = 4", "sketch", "$x$", "$f(x)$"),
+            Geometry("The iterates for T = 4", "sketch", "$x$", "$f(x)$"),
             Curves("Both sides", "ramp"),
         ),
         "projected SGD",

@@ -41,7 +41,7 @@ CLAIM = Claim(
             for name in ("uneven rows", "diabetes")
         ),
         "SGD, importance",
-        "Theorem 1, reweighted",
+        "Theorem 1, for importance sampling",
         {"importance": "SGD, importance", "uniform*": "SGD, uniform"},
         shared=False,
     ),

@@ -26,7 +26,7 @@ CLAIM = Claim(
                 ("unit constants, *", "Gaussian, *", "diabetes, *"),
                 per=CONSTANT,
                 log="",
-                y_label="piecewise budget $T$ / constant budget $T'$",
+                y_label="ratio of budgets, $T/T'$",
             ),
         ),
         "piecewise",

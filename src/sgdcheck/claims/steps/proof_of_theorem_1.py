@@ -71,8 +71,8 @@ EXHIBIT = Proof(
         "SGD",
         "Where the proof of Theorem 1 loses",
         "Both runs have ηL = 1/2. Rare curvature meets co-coercivity and strong convexity with "
-        "equality, so only the split of the noise is left. On real data most of the error lies in "
-        "directions that curve more than μ says.",
+        "equality, so only the split of the noise is left. On real data strong convexity loses "
+        "too, since most of the error lies in directions that curve more than μ says.",
         {"rare curvature": "Rare curvature", "wine": "Wine"},
     ),
 )

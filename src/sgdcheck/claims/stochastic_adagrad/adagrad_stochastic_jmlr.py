@@ -23,19 +23,18 @@ CLAIM = Claim(
     figure=Figure(
         "The journal's two bounds are as far from the runs as Theorem 3",
         "The median of the least squared gradient norm, so that δ = 1/2, with η = 1. The "
-        "first bound is √2 times Theorem 3's at long horizons; the second overtakes neither "
-        "here.",
+        "second bound is the larger here, although it shrinks with the noise.",
         (
             Curves(
                 "Long slope",
                 "long slope",
                 only=HALF,
-                bounds={"its second bound": _SECOND},
+                bounds={"their second bound": _SECOND},
                 guides={"its value at the start": "first"},
             ),
         ),
         "AdaGrad-Norm",
-        "the journal's first bound",
+        "Ward, Wu and Bottou's first bound",
         {"?*": "AdaGrad-Norm"},
     ),
 )

@@ -28,9 +28,9 @@ CLAIM = Claim(
     figure=Figure(
         "The minimum rewards luck in low dimension; the mean shows the rate",
         "Median runs on the log wells in d dimensions, with noise σ = 1 and δ = 1/2. Each "
-        "horizon has its own step size. The proof bounds the mean, which runs parallel to the "
-        "bound. The minimum falls faster where noise alone can carry a run across a stationary "
-        "point.",
+        "horizon has its own step size. The proof bounds the mean, which falls like 1/√T in "
+        "every dimension. The minimum falls faster where noise alone can carry a run "
+        "across a stationary point.",
         (
             Curves(
                 "The minimum over the run", "d = *", only=("delta == 0.5",), y_limits=(1e-9, 100)

@@ -76,7 +76,7 @@ EXHIBIT = Exhibit(
                     name,
                     quantity="least-gradient",
                     per="printed",
-                    y_label="the same / Ghadimi-Lan's",
+                    y_label="ratio to Ghadimi-Lan",
                 )
                 for name in _PROBLEMS
             ),
