@@ -41,6 +41,8 @@ results.show_table(verdicts.groupby("verdict").size().reset_index(name="statemen
 r"""
 A *case* is one problem with one choice of parameters. *Holds* is evidence on the cases tried, and *refuted*
 comes with a counterexample. *Depends* is for a remark in prose that is true of some problems and not of others.
+*Not-refuted* means that the runs are too few to decide, *vacuous* that the bound is no better than the start, and *not-applicable*
+that a hypothesis fails. Where we test a remark by a criterion of our own, a case *meets* or *misses* it.
 Evidence is *exact* where an expectation is computed, and *sampled* where it is estimated from runs.
 A bound's *tightness* is the largest ratio of measurement to bound that we found, so 1 means that it is attained.
 [The method](../docs/method.md) has the rest.

@@ -105,9 +105,9 @@ r"""
 
 To reach the error $\epsilon$, make the step size short enough that the floor is below $\epsilon/2$, and wait for the exponential.
 
-**Corollary 1.1.** Run SGD for $t=T$ updates.
+**Corollary 1.1.** Keep the assumptions of Theorem 1, fix a target $\epsilon$, and run SGD for $t=T$ updates.
 
-{{ show.theorem(result["sgd-tuned-step"]) }}
+{{ show.statements(result["sgd-tuned-step"]) }}
 
 *Proof.* Let $u=\epsilon/\epsilon_0\leq1$ and $p=2(1-\eta L)$. This step size has $\eta L\leq1/2$, so $1\leq p<2$. Putting it in gives
 
@@ -146,11 +146,12 @@ r"""
 
 The short step size is needed only at the end. So apply the Corollary again and again, each time merely to halve the error.
 
-**Proposition 1.1.** Run SGD in the *levels* $J=1,\dots,K$, where level $J$ makes $T_J$ updates with the step size $\eta_J$.
+**Proposition 1.1.** Keep the assumptions of Theorem 1. Run SGD in the *levels* $J=1,\dots,K$, where level $J$ has the target $\epsilon$, and makes $T_J$ updates with the
+step size $\eta_J$. Let $t=T_1+\dots+T_K$.
 
-{{ show.theorem(result["sgd-piecewise"]) }}
+{{ show.statements(result["sgd-piecewise"]) }}
 
-*Proof.* By induction, level $J$ starts with an expected squared error of at most $2\epsilon$, where $\epsilon=\epsilon_0/2^J$ is its target. The Corollary's proof needs only
+*Proof.* By induction, level $J$ starts with an expected squared error of at most $2\epsilon$, twice its target. The Corollary's proof needs only
 an upper bound on the starting error, and only a lower bound on the number of updates. With $u=1/2$ it asks for
 
 $$2\Big(\frac L\mu+\frac{\sigma^2}{\mu^2\epsilon}\Big)\log2\leq T_J$$
@@ -165,10 +166,10 @@ results.show_figure("sgd-piecewise")
 
 # %% [markdown]
 r"""
-**The total.** The noise terms of the $T_J$ double from level to level, and $\sum_{J\leq K}2^J=2\cdot2^K-2$. So the paper's total is right, up to
-rounding and a constant in its favour.
+**The total.** The noise terms of the $T_J$ double from level to level, and $\sum_{J\leq K}2^J=2\cdot2^K-2$. So before
+rounding, the sum is the paper's total, less a constant:
 
-{{ show.theorem(result["piecewise-total"]) }}
+{{ show.statements(result["piecewise-total"]) }}
 """
 
 # %%
@@ -178,7 +179,7 @@ results.show_figure("piecewise-total")
 r"""
 **Against a constant step size.** The paper compares that total $T$, on the left below, with a budget $T'$ for the constant step size, on the right.
 
-{{ show.theorem(result["piecewise-beats-constant"]) }}
+{{ show.statements(result["piecewise-beats-constant"]) }}
 
 *Proof.* The terms in $L/\mu$ are equal. The schedule pays the last level's noise term twice, and the constant step size pays it $K$ times. $\blacksquare$
 """
@@ -204,15 +205,12 @@ r"""
 
 One steep component sets $L$, and so forces a short step size on all the others. Let $L_i$ be the smoothness of $f_i$, and $\bar L$ their mean.
 
-**Importance sampling.** Draw $i$ with the probability $p_i=\frac1{2n}(1+L_i/\bar L)$, and use the component $f_i/(np_i)$.
+**Importance sampling** (Needell, Srebro and Ward). Keep the assumptions of Theorem 1, but draw $i$ with the probability $p_i=\frac1{2n}(1+L_i/\bar L)$, and use the component $f_i/(np_i)$.
 
-{{ show.theorem(result["importance-sampling"]) }}
+{{ show.statements(result["importance-sampling"]) }}
 
-*Proof.* The weighted components still have the mean $F$. Since $np_i\geq L_i/(2\bar L)$, their smoothness is at most $2\bar L$. Since $np_i\geq1/2$, their noise at the minimiser is
-
-$$\sum_ip_i\frac{\|\nabla f_i(w^*)\|^2}{(np_i)^2}\leq2\sigma^2.$$
-
-The proof of Theorem 1 never uses that the draws are uniform. $\blacksquare$
+*Proof.* The weighted components still have the mean $F$. The second line bounds their smoothness, and holds since $np_i\geq L_i/(2\bar L)$. The third bounds their noise at the
+minimiser, and holds since $np_i\geq1/2$. The first is then Theorem 1, whose proof never uses that the draws are uniform. $\blacksquare$
 
 {{ show.finding(result["importance-sampling"]) }}
 """

@@ -67,7 +67,7 @@ both do that and stay steep. That is why the worst case stays short of the bound
 
 **Lemma 1.1, second part.** On $F(w)=Lw^2/2$, gradient descent cannot afford twice that step size.
 
-{{ show.theorem(result["gd-diverges"]) }}
+{{ show.statements(result["gd-diverges"]) }}
 
 *Proof.* Each update multiplies $w$, and so the gradient, by $1-\eta L/b\leq-1$. $\blacksquare$
 """
@@ -146,7 +146,7 @@ $$h(b,b')=\frac{(b'^2-b^2)(2b'-\eta L)}{2b'^2}\geq\Phi(b')-\Phi(b).$$
 
 Lines 5 to 7 also give $b_T\leq\Phi(b_0)+\Delta/\eta$. That implies both limits on the denominator, and is half of the first.
 
-**Case 1.** {{ show.finding(result["adagrad-batch-large-b0"]) }}
+Case 1. {{ show.finding(result["adagrad-batch-large-b0"]) }}
 """
 
 # %%
@@ -154,7 +154,7 @@ results.show_figure("adagrad-batch-large-b0")
 
 # %% [markdown]
 r"""
-**Case 2.** {{ show.finding(result["adagrad-batch-small-b0"]) }}
+Case 2. {{ show.finding(result["adagrad-batch-small-b0"]) }}
 """
 
 # %%
@@ -162,7 +162,7 @@ results.show_figure("adagrad-batch-small-b0")
 
 # %% [markdown]
 r"""
-**The denominator.** {{ show.finding(result["adagrad-bmax"]) }}
+The denominator. {{ show.finding(result["adagrad-bmax"]) }}
 """
 
 # %%
@@ -210,7 +210,7 @@ plt.show()
 # %% [markdown]
 r"""
 1. Find the cliff of gradient descent, between `ratio = 0.4` and `ratio = 1`. Is there one for AdaGrad-Norm, even at `ratio = 1e-9`?
-2. With `ratio = 30` the two agree. Which part of Theorem 2 says so?
+2. With `ratio = 30` the two agree. Compare case 1 with Lemma 1.1 for a large $b_0$.
 3. AdaGrad-Norm never lengthens its step size. What does `eta = 0.01` cost it? And `eta = 100`?
 
 ## The paper's remarks

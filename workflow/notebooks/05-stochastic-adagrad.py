@@ -114,8 +114,8 @@ results.show_figure("proof-of-theorem-3")
 
 # %% [markdown]
 r"""
-No single line is to blame. Markov's inequality alone costs about $\delta^{-3/2}$, because it allows for a heavy tail that these runs do not have. Swapping the step size brings in $\sigma$ times a
-logarithm, even where the bias that it pays for is tiny. On real data, the minimum lies far below the mean, and the bounds $\gamma$ and $\sigma$, which must hold everywhere, are far above what a run meets.
+No single line is to blame. Markov's inequality alone costs most of $\delta^{-3/2}$, because it allows for a heavy tail that these runs do not have. Swapping the step size brings in $\sigma$ times a
+logarithm, and the printed constants are generous. On real data, the minimum also lies far below the mean.
 The factors multiply, and since the bound falls like $1/\sqrt T$, the wait grows like the square of their product.
 
 ### Try it
@@ -153,7 +153,7 @@ plt.show()
 r"""
 1. Which hurts more, `told = 0.01` or `told = 100`? Read the answer off line 4 of Ghadimi and Lan's proof.
 2. Try `sigma = 0` and `sigma = 30`, without telling. Which method adapts?
-3. When does the bound fall below the starting value? Does it matter, by `T = 100_000`?
+3. Take `T = 100_000`. When does the bound fall below the starting value, and where is the run by then?
 
 ## Around the theorem
 

@@ -41,7 +41,7 @@ At a kink a step may go uphill, so the proof follows the distance to the minimis
 
 {{ show.statements(result["projected-sgd-any-step"]) }}
 
-The second inequality carries the bound over to the excess loss of $\bar x_T$. Of its two terms, one is for the distance to travel, which a long step size covers sooner.
+The second inequality carries the bound over to the excess loss of $\bar x_T$. Of the bound's two terms, one is for the distance to travel, which a long step size covers sooner.
 The other is the noise floor, which a long step size raises. It is there even without noise, since the iterates overshoot a kink.
 
 **Lemma.** If $x$ is the point of $K$ nearest to $y$, then $\|x-z\|\leq\|y-z\|$ for every $z\in K$.
@@ -85,7 +85,7 @@ r"""
 
 **Corollary.** Fix the horizon $T$.
 
-{{ show.theorem(result["projected-sgd"]) }}
+{{ show.statements(result["projected-sgd"]) }}
 
 *Proof.* The product of the theorem's two terms does not depend on $\eta$. So their sum is least where they are equal, which is at this step size:
 

@@ -71,7 +71,7 @@ class Statement:
         if self.failure == "1/2":
             parts.append("for the median run")
         elif self.failure:
-            parts.append(f"with probability ${formula(f'1 - ({self.failure})').latex}$")
+            parts.append(f"with probability at least ${formula(f'1 - ({self.failure})').latex}$")
         return ", ".join(parts)
 
 

@@ -39,7 +39,7 @@ def conjectured(like: Claim, given: "Conjecture") -> Claim:
         for_step = (
             symbols
             | {"t": "the number of updates so far"}
-            | dict.fromkeys(STEP_PARAMETERS, "a parameter of the step, searched over")
+            | dict.fromkeys(STEP_PARAMETERS, "a parameter of the step size, searched over")
         )
         with listing(for_step):
             used = formula(given.step).names

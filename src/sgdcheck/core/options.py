@@ -83,7 +83,7 @@ class Conjecture(Strict):
     only_when: tuple[str, ...] | None = Field(
         None, description="replace the claim's conditions on the parameters"
     )
-    step: str | None = Field(None, description="replace the step, such as 'c/(t + t0)'")
+    step: str | None = Field(None, description="replace the step size, such as 'c/(t + t0)'")
     quantity: str | None = Field(
         None, description="bound another quantity, such as excess or average-distance"
     )

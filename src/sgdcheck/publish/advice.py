@@ -28,9 +28,9 @@ def advice_tables(data: Prepared, seen: Sequence[Observation]) -> dict[str, pd.D
             "candidate": name,
             "step": schedules[name].note,
             "excess loss": _last(run),
-            "epochs to target": _arrival(run),
+            "epochs to target": _hitting_time(run),
             "excess, reshuffled": _last(shuffled[name]),
-            "epochs, reshuffled": _arrival(shuffled[name]),
+            "epochs, reshuffled": _hitting_time(shuffled[name]),
             "guarantee": run.note or "none",
         }
         for name, run in of("excess").items()
@@ -49,15 +49,15 @@ def advice_tables(data: Prepared, seen: Sequence[Observation]) -> dict[str, pd.D
         "schedule": pd.DataFrame(schedule).assign(method=winner),
         "weights": pd.DataFrame(weights).rename_axis("feature").reset_index(),
     }
-    if promises := of("promise"):
+    if prescribed := of("budget"):
         tables["prescriptions"] = pd.DataFrame(
             {
                 "theorem": name,
                 "first step": p.symbols["step"],
                 "prescribed updates": p.values[0],
-                "really arrives after": p.symbols["arrival"],
+                "really arrives after": p.symbols["hitting time"],
             }
-            for name, p in promises.items()
+            for name, p in prescribed.items()
         )
         (stages,) = of("stages").values()
         tables["stages"] = pd.DataFrame(
@@ -95,7 +95,7 @@ def _last(run: Observation) -> float:
     return float(run.values[-1].mean())
 
 
-def _arrival(run: Observation) -> Any:
+def _hitting_time(run: Observation) -> Any:
     """The first recorded time at which the mean excess loss is below the target."""
     reached = run.values.mean(axis=1) <= run.symbols["target"]
     return run.symbols["epochs"][reached.argmax()] if reached.any() else np.nan

@@ -54,7 +54,7 @@ def tightness(claim: Mapping[str, Any]) -> str:
 
 
 def _ratio(value: float | None) -> str:
-    return number(value, 2) if value is None or value < 0.1 else f"{value:.2f}"
+    return number(value, 2) if value is None or not 0.1 <= value < 10 else f"{value:.2f}"
 
 
 def remarks(claim: Mapping[str, Any]) -> str:
@@ -93,7 +93,14 @@ def anchor(heading: str) -> str:
 
 
 def listed(items: Sequence[str]) -> str:
-    return " and that ".join(filter(None, (", that ".join(items[:-1]), items[-1])))
+    """Assumptions as one clause, which names F once."""
+    of_F = [item.removeprefix("F is ") for item in items if item.startswith("F is ")]
+    merged = [f"F is {_and(of_F, '')}" if item.startswith("F is ") else item for item in items]
+    return _and(list(dict.fromkeys(merged)), "that ")
+
+
+def _and(items: Sequence[str], opening: str) -> str:
+    return f" and {opening}".join(filter(None, (f", {opening}".join(items[:-1]), items[-1])))
 
 
 @cache

@@ -18,6 +18,17 @@ COMPARISONS = {
     "gd-against-adagrad": (1, "Fixed step or AdaGrad"),
     "tuned-against-adaptive": (1, "Ghadimi-Lan or AdaGrad"),
 }
+# The series that the overview keeps, under names that its three panels share.
+_SERIES = {
+    "constant, Corollary 1.1": "constant",
+    "GD, step η/b₀": "constant",
+    "constant, tuned": "constant, tuned",
+    "GD, tuned step": "constant, tuned",
+    "SGD, tuned step": "constant, tuned",
+    "piecewise, Proposition 1.1": "piecewise",
+    "AdaGrad-Norm, η = 1": "AdaGrad-Norm",
+    "Ghadimi-Lan": "Ghadimi-Lan",
+}
 _MARKS = {
     "tightness": "worst problem found",
     "real tightness": "real data",
@@ -34,10 +45,10 @@ def overviews(entries: Sequence[Entry]) -> list[Entry]:
             for name, (k, title) in COMPARISONS.items()
         ]
         caption = (
-            "Each comparison on the diabetes data. Left: updates to the error ε₀/2ᴷ, over those of "
-            "the best constant step size. Middle: updates to a squared gradient norm of 10⁻⁶, "
-            "against the first step size η/b₀. Right: the least squared gradient norm under noise, "
-            "on the Cauchy loss."
+            "Each comparison on the diabetes data; lower is better. Left: updates until the error "
+            "is ε₀/2ᴷ, for Corollary 1.1's constant step size and Proposition 1.1's schedule, over "
+            "those of the tuned one. Middle: updates until the squared gradient norm is 10⁻⁶, "
+            "from the first step size η/b₀. Right: the least squared gradient norm under noise."
         )
         problems = ["diabetes", "diabetes Cauchy"]
         made.append(_entry("comparisons", "The three comparisons", caption, panels, problems))
@@ -45,10 +56,10 @@ def overviews(entries: Sequence[Entry]) -> list[Entry]:
         panels = [asdict(Axes("", "tightness", "largest measurement / bound"))]
         title = "How closely each bound, and each of its terms, is approached"
         caption = (
-            f"A ratio of 1 means that the bound is attained. Points count from update {WARM_UP} "
-            "on, where the bound says something. A grey row is one term of the bound above it, "
-            "at the points where that term is 99% of the bound, or the bound with noise alone. A "
-            "mark is missing where no point counts."
+            "A ratio of 1, at the dashed line, means that the bound is attained. Points count from "
+            f"update {WARM_UP} on and, but for the hollow squares, only once the bound is "
+            "below the starting value. A grey row counts the points where one term is 99% of the "
+            "bound above it, or where noise dominates. A mark is missing where no point counts."
         )
         made.append(_entry("tightness", title, caption, panels, []))
     return made
@@ -60,7 +71,8 @@ def numbers(name: str, entries: Sequence[Entry], figures: Path) -> pd.DataFrame:
     stems, parts = {entry["id"]: entry["stem"] for entry in entries}, []
     for place, (comparison, (k, _)) in enumerate(COMPARISONS.items()):
         rows = read_numbers(figures / f"{stems[comparison]}.csv")
-        parts.append(rows[rows["panel"] == k].assign(panel=place))
+        rows = rows[rows["panel"] == k].assign(panel=place, series=rows["series"].map(_SERIES))
+        parts.append(rows.dropna(subset="series"))
     return pd.concat(parts, ignore_index=True)
 
 

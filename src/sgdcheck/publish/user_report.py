@@ -15,6 +15,12 @@ from sgdcheck.publish.advice import advice_tables, gains
 from sgdcheck.publish.markup import render
 
 _EXACT_DIGITS = 17
+# What a reader sees, where a file keeps its released column name.
+_HEADINGS = {
+    "really arrives after": "exact hitting time",
+    "excess, reshuffled": "excess loss, reshuffled",
+    "stage": "level",
+}
 
 
 def write_results(folder: Path, judged: Path, drawn: Path) -> list[tables.Entry]:
@@ -58,7 +64,7 @@ def write_data_report(
         "constants": constants,
         "claims": tables.claims(entries),
         "by_id": {entry["id"]: entry for entry in entries},
-        "tables": made,
+        "tables": {name: table.rename(columns=_HEADINGS) for name, table in made.items()},
         "gains": gains(data, made),
         "budget": int(advice[0].symbols["t"][-1]) if advice else 0,
     }

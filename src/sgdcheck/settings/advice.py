@@ -211,7 +211,7 @@ def _prescriptions(problem: Problem, context: Context) -> Iterator[Observation]:
     staged = staged_schedule(stages_for(context.eps), problem.eps0, L, mu, sigma2)
     weighted = errors.importance_constants(problem)
     limit = tuned_budget(eps, problem.eps0, L, mu, sigma2)
-    promises = {
+    prescribed = {
         "Corollary 1.1": (constant(tuned_step(eps, L, mu, sigma2)), limit, Uniform()),
         "Proposition 1.1": (staged, sum(staged.lengths), Uniform()),
         "Corollary 1.1 with importance sampling": (
@@ -225,18 +225,18 @@ def _prescriptions(problem: Problem, context: Context) -> Iterator[Observation]:
     def moments(sampler: Sampler) -> Moments:
         return Moments(quadratics(problem, sampler))
 
-    for name, (schedule, budget, sampler) in promises.items():
-        arrival = np.nan
+    for name, (schedule, budget, sampler) in prescribed.items():
+        hitting_time = np.nan
         if has_exact_moments(problem, sampler) and budget <= LONGEST_EXACT_HORIZON:
-            arrival = moments(sampler).hitting_time(schedule, eps, 2 * budget + 2)
+            hitting_time = moments(sampler).hitting_time(schedule, eps, 2 * budget + 2)
         yield single(
-            "promise", float(budget), {"step": schedule.steps[0], "arrival": arrival}, name
+            "budget", float(budget), {"step": schedule.steps[0], "hitting time": hitting_time}, name
         )
     if has_exact_moments(problem, Uniform()) and limit <= LONGEST_EXACT_HORIZON:
         plain = moments(Uniform())
         fastest = errors.fastest_constant(plain, problem, eps, limit)
-        found = {"step": fastest.steps[0], "arrival": plain.hitting_time(fastest, eps, limit)}
-        yield single("promise", np.nan, found, "none: the fastest constant step")
+        found = {"step": fastest.steps[0], "hitting time": plain.hitting_time(fastest, eps, limit)}
+        yield single("budget", np.nan, found, "none: the fastest constant step")
     yield curve("stages", np.array(staged.lengths, dtype=float), np.array(staged.steps))
 
 

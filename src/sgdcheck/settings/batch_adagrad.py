@@ -89,7 +89,7 @@ SETTING = Setting(
     },
     quantities={
         **gradients.QUANTITIES,
-        "b": Quantity(r"\max_{t\leq T} b_t", "the step's denominator, which only grows"),
+        "b": Quantity(r"\max_{t\leq T} b_t", "the step size's denominator, which only grows"),
     },
     cases=cases,
     plan=plan,

@@ -98,7 +98,7 @@ SETTING = Setting(
         f"gradient is {TARGET:g}"
     ),
     symbols={
-        "eta": "the step's numerator",
+        "eta": "the step size's numerator",
         "b0": "its first denominator",
         "L": "the smoothness constant of F",
         "tuned": "the updates that gradient descent takes with the step 1/L",

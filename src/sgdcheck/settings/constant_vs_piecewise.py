@@ -49,7 +49,7 @@ def plan(case: Case, context: Context) -> Plan:
             COROLLARY: own,
             PROPOSITION: moments.hitting_times(staged, targets, LONGEST_EXACT_HORIZON),
             BEST_CONSTANT: best,
-            # A constant step is a schedule of one stage.
+            # A constant step is a schedule of one level.
             BEST_PIECEWISE: np.minimum(
                 best, _fastest_piecewise(moments, problem, targets, context)
             ),
@@ -66,7 +66,7 @@ def plan(case: Case, context: Context) -> Plan:
 def _fastest_piecewise(
     moments: Moments, problem: Problem, targets: list[float], context: Context
 ) -> Array:
-    """Each stage halves the step eta, and lasts c/(mu eta) updates. The Proposition has c = 1."""
+    """Each level halves the step eta, and lasts c/(mu eta) updates. The Proposition has c = 1."""
     spacing, constants = context.pick(1, 0.5, 0.25), problem.constants
     best = np.full(len(targets), np.inf)
     # Whole halvings of a first step come in a row, since they share their powers of the map.

@@ -70,7 +70,7 @@ def plan(case: Case, context: Context) -> Plan:
 SETTING = Setting(
     method="gradient descent with the fixed step eta",
     symbols={
-        "eta": "the step",
+        "eta": "the step size",
         "eps0": "the squared distance from the start to a minimiser",
         "stride": "the length of the first update",
         "last": "the length of the run",

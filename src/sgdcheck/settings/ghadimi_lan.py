@@ -90,7 +90,7 @@ def _bump(L: float, slope: float, last: int) -> tuple[Problem, Mapping[str, Any]
 
 SETTING = Setting(
     method="SGD for T updates with the step eta = min(1/L, 1/(sigma sqrt T))",
-    symbols={"eta": "the step", **gradients.SYMBOLS, **gradients.NOISE_SYMBOLS},
+    symbols={"eta": "the step size", **gradients.SYMBOLS, **gradients.NOISE_SYMBOLS},
     prescribed={r"\eta": GHADIMI_LAN_STEP},
     quantities={
         **gradients.QUANTITIES,

@@ -84,7 +84,7 @@ def _bump(
 SETTING = Setting(
     method="gradient descent with the fixed step eta/b",
     symbols={
-        "eta": "the step's numerator",
+        "eta": "the step size's numerator",
         "b": "its denominator",
         **gradients.SYMBOLS,
     },

@@ -56,7 +56,7 @@ def plan(case: Case, context: Context) -> Plan:
 SETTING = Setting(
     method="SGD with the constant step eta on f_i/(n p_i), drawn with p_i = 1/(2n) + L_i/(2 sum L)",
     symbols={
-        "eta": "the step",
+        "eta": "the step size",
         "L_mean": "the mean smoothness constant of a component",
         **errors.SYMBOLS,
     },

@@ -44,9 +44,9 @@ def plan(case: Case, context: Context) -> Plan:
     if not fitting:
         return errors.uncovered(context, note)
     schedule = staged_schedule(fitting, problem.eps0, *errors.constants_of(problem))
-    ends, stage = np.cumsum(schedule.lengths), np.arange(1, fitting + 1)
+    ends, level = np.cumsum(schedule.lengths), np.arange(1, fitting + 1)
     symbols = errors.problem_symbols(problem, context)
-    at_ends = {"K": stage, "eta": np.array(schedule.steps), "eps": problem.eps0 / 2.0**stage}
+    at_ends = {"K": level, "eta": np.array(schedule.steps), "eps": problem.eps0 / 2.0**level}
     legs = [errors.Leg(schedule, ends, symbols | at_ends, note=note * (fitting < K))]
     if case.role != Role.FOUND:
         times = np.union1d(log_times(ends[-1], 60), ends)

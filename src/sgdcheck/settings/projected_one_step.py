@@ -80,7 +80,7 @@ def plan(case: Case, context: Context) -> Plan:
 SETTING = Setting(
     method="one update of projected SGD with the step eta",
     symbols={
-        "eta": "the step",
+        "eta": "the step size",
         "D": "the distance from x_t to the minimiser",
         "after": "the expected squared distance from x_(t+1) to it",
         "tangent": "the decrease that the tangent at x_t predicts on the way to x*",

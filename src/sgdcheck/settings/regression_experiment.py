@@ -100,7 +100,7 @@ SETTING = Setting(
         "four methods with eta = F(x0) on a consistent Gaussian system of 2000 x 1000 (a fifth of "
         "that at the quick scale), across b0"
     ),
-    symbols={"b0": "the step's first denominator"},
+    symbols={"b0": "the step size's first denominator"},
     quantities={
         "norm-left": Quantity(
             _SHARE + r"\ \mathrm{of\ AdaGrad\ Norm}",

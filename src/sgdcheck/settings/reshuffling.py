@@ -31,7 +31,7 @@ def plan(case: Case, context: Context) -> Plan:
 
 SETTING = Setting(
     method="SGD with the constant step 0.1/L under random reshuffling, read at the end of a pass",
-    symbols={"eta": "the step", **errors.SYMBOLS},
+    symbols={"eta": "the step size", **errors.SYMBOLS},
     quantities={"distance": errors.QUANTITIES["distance"]},
     cases=cases,
     plan=plan,

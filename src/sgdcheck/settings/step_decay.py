@@ -60,7 +60,7 @@ SETTING = Setting(
     },
     quantities={
         "ratio": Quantity(
-            r"b_T/(\sigma\sqrt{T})", "the step's denominator over its predicted size"
+            r"b_T/(\sigma\sqrt{T})", "the step size's denominator over its predicted size"
         ),
         "factor": Quantity(
             r"\max\left(b_T/(\sigma\sqrt{T}),\ \sigma\sqrt{T}/b_T\right)",

@@ -99,7 +99,7 @@ def _carried_forward(observation: Observation, later: Array) -> Observation:
 SETTING = Setting(
     method="AdaGrad-Norm with stochastic gradients (Algorithm 4)",
     symbols={
-        "eta": "the step's numerator",
+        "eta": "the step size's numerator",
         "b0": "its first denominator",
         **gradients.SYMBOLS,
         **gradients.NOISE_SYMBOLS,

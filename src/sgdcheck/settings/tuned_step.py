@@ -63,7 +63,7 @@ SETTING = Setting(
         "SGD with Corollary 1.1's constant step eta for the target eps, read after its T updates"
     ),
     symbols={
-        "eta": "the step",
+        "eta": "the step size",
         "eps": "the target error",
         "T": "the prescribed budget, rounded up",
         **errors.SYMBOLS,

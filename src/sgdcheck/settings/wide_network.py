@@ -95,7 +95,7 @@ SETTING = Setting(
         "width": "the number of hidden units",
         "p": "the number of weights",
         "n": "the number of rows",
-        "eta": "the step",
+        "eta": "the step size",
         "lambda0": "the smallest eigenvalue of the kernel at the start",
         "Delta": "the loss at the start",
         "F": "the loss now",

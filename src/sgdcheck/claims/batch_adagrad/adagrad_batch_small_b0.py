@@ -3,6 +3,7 @@
 from sgdcheck.checking.claim import Claim, Statement
 from sgdcheck.checking.figure import Curves, Figure
 from sgdcheck.checking.regimes import INFORMATIVE
+from sgdcheck.claims.batch_adagrad.gd_fixed_step import SOLVED_FOR_THE_TARGET
 from sgdcheck.settings.batch_adagrad import SETTING
 from sgdcheck.settings.shared.gradients import SMOOTH
 
@@ -19,7 +20,7 @@ CLAIM = Claim(
         assumes=SMOOTH,
     ),
     regime=INFORMATIVE,
-    credit="The printed number of steps is solved for ε here.",
+    credit=SOLVED_FOR_THE_TARGET,
     figure=Figure(
         "AdaGrad converges however small b₀ is",
         "The least squared gradient norm with η = 1. On the diabetes data the runs from two "

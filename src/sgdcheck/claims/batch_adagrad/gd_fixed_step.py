@@ -6,6 +6,10 @@ from sgdcheck.checking.regimes import INFORMATIVE
 from sgdcheck.settings.gradient_descent import SETTING
 from sgdcheck.settings.shared.gradients import SMOOTH
 
+SOLVED_FOR_THE_TARGET = (
+    "The paper gives the number of updates that reach a target, and we solve that for the target."
+)
+
 CLAIM = Claim(
     id="gd-fixed-step",
     setting=SETTING,
@@ -15,7 +19,7 @@ CLAIM = Claim(
         "least-gradient", "<=", "2*b*Delta/(eta*T)", when=("b >= eta*L",), assumes=SMOOTH
     ),
     regime=INFORMATIVE,
-    credit="The printed number of steps is solved for ε here.",
+    credit=SOLVED_FOR_THE_TARGET,
     figure=Figure(
         "The bump is the worst case for gradient descent",
         "Left: a bump built for five iterates is steep wherever one lands, and flatter between "

@@ -73,7 +73,7 @@ EXHIBIT = Exhibit(
                     per="best",
                     log="y",
                     x_label="halvings of the error $K$",
-                    y_label="hitting time / best constant's",
+                    y_label="ratio to the tuned constant",
                 )
                 for name in _PROBLEMS
             ),

@@ -41,7 +41,7 @@ CLAIM = Claim(
         "factors in σ) while the results with well-tuned step-size scales linearly with σ."
     ),
     says=(
-        "Doubling a large σ shows the power 2 in Theorem 3's bound A and 1 in Ghadimi and Lan's G, "
+        "Doubling a large σ shows the power 2 in Theorem 3's bound and 1 in Ghadimi and Lan's, "
         "each within 1/4. The runs need not follow the bounds: both measured exponents are nearer "
         "to 1 than to 2."
     ),
