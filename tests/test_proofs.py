@@ -24,7 +24,7 @@ SLIPS = [
     ("proof-of-theorem-2", 2, "Phi_t - Phi_next", "2*(Phi_t - Phi_next)"),
     ("proof-of-theorem-2", 6, "(F0 - FT)/eta", "(F0 - FT)/(2*eta)"),
     ("proof-of-theorem-3", 2, " + bias", ""),
-    ("proof-of-theorem-3", 5, "(2*guess)", "guess"),
+    ("proof-of-theorem-3", 5, "c*R_t", "eta*L/2*R_t"),
     ("proof-of-theorem-3", 9, "beta/", "1/"),
     ("proof-of-projected-sgd", 4, " + sigma**2", ""),
     ("proof-of-projected-sgd", 7, "eta/2*", "eta/4*"),

@@ -100,8 +100,8 @@ def test_the_gap_in_the_corollarys_proof_opens_at_one_over_e():
     def largest(share):
         sigma2 = np.logspace(-4, 8, 500)
         at = {"L": 1e6, "mu": 1, "eps0": 1, "sigma2": sigma2}
-        at |= {"eta": tuned_step(share, 1e6, 1, sigma2)}
-        at |= {"t": np.log(1 / share) * steps_per_log(share, 1e6, 1, sigma2)}
+        at |= {"eta": np.vectorize(tuned_step)(share, 1e6, 1, sigma2)}
+        at |= {"t": np.log(1 / share) * np.vectorize(steps_per_log)(share, 1e6, 1, sigma2)}
         return formula(built_in("sgd-constant-step").statement.bound)(at).max() / share
 
     assert largest(1 / np.e) <= 1 < largest(1.05 / np.e)

@@ -11,7 +11,7 @@ Its theory says how far $w_t$ is from a minimiser $w^*$, and how to choose the s
 theory from two short texts,
 
 - R. Ward, *Stochastic gradient descent: where optimization meets machine learning* (ICM 2022), and
-- lecture 10 of S. Kale's *Optimization Methods for Machine Learning*, on projected SGD.
+- G. Singh's scribe note of lecture 10 of S. Kale's *Optimization Methods for Machine Learning*, on projected SGD.
 
 These notebooks state each result, prove it, and measure how far its bound is from real runs. This one gives
 the findings. Statements, verdicts and numbers are filled in from the pipeline's results; the code cells
@@ -44,14 +44,15 @@ comes with a counterexample. *Depends* is for a remark in prose that is true of 
 *Not-refuted* means that the runs are too few to decide, *vacuous* that the bound is no better than the start, and *not-applicable*
 that a hypothesis fails. Where we test a remark by a criterion of our own, a case *meets* or *misses* it.
 Evidence is *exact* where an expectation is computed, and *sampled* where it is estimated from runs.
-A bound's *tightness* is the largest ratio of measurement to bound that we found, so 1 means that it is attained.
+A bound's *tightness* is the largest ratio of measurement to bound that we found, so 1 means that it is attained. For a
+theorem about noise it counts runs with noise, and brackets give it for single terms of the bound.
 [The method](../docs/method.md) has the rest.
 
 ## 1. Should the step size fall?
 
 A constant step size must be short enough for the final accuracy from the very first update. A piecewise-constant
 one may start long, and shorten each time that the error has halved. [Chapter 3](03-steps.ipynb) derives both.
-In the lower row, follow Proposition 1.1's schedule as the target falls: it starts slower than the best
+The target is a squared error of $\epsilon_0/2^K$. In the lower row, follow Proposition 1.1's schedule as the target falls: it starts slower than the best
 constant step size, and on every problem ends faster.
 
 {{ show.exhibit(result["constant-against-piecewise"]) }}
@@ -65,7 +66,7 @@ r"""
 ## 2. What if the smoothness is unknown?
 
 Gradient descent (GD) with the step size $\eta/b_0$ has a cliff: make $b_0$ a little too small, and it diverges.
-AdaGrad-Norm starts alike, but adds each squared gradient norm to $b^2$, so that a step size which is too long
+AdaGrad-Norm takes $\eta/b$, starts from $b=b_0$, and adds each squared gradient norm to $b^2$, so that a step size which is too long
 shortens itself. [Chapter 4](04-batch-adagrad.ipynb) proves that it always recovers. Read each panel from right to left.
 
 {{ show.exhibit(result["gd-against-adagrad"]) }}

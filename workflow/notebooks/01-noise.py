@@ -27,7 +27,7 @@ uniformly from $1,\dots,n$, independently of the past, and set
 
 $$g_t=\nabla f_{i_t}(w_t),\qquad w_{t+1}=w_t-\eta_tg_t.$$
 
-In this chapter the point $w$ is fixed, $g$ is the stochastic gradient there, and $\mathbb{E}$ is over the one draw.
+In this chapter the point $w$ is fixed, $g$ is the stochastic gradient there, $g_j$ is its coordinate $j$, and $\mathbb{E}$ is over the one draw.
 
 **Unbiasedness** (Ward's Assumption 2.1, Kale's Definition 10.1).
 
@@ -58,7 +58,7 @@ r"""
 
 $$\mathbb{E}\|g\|^2=\|\nabla F\|^2+2\langle\nabla F,\mathbb{E}\xi\rangle+\mathbb{E}\|\xi\|^2.\qquad\blacksquare$$
 
-This is about the mean only. The lecture's wording [applies it to each draw](08-errata-and-tightness.ipynb), which says too much.
+This is about the mean only. The scribe note's wording [applies it to each draw](08-errata-and-tightness.ipynb), which says too much.
 
 {{ show.finding(result["second-moment"]) }}
 """

@@ -47,8 +47,8 @@ results.show_figure("kaczmarz-cyclic")
 
 # %% [markdown]
 r"""
-**Two hyperplanes** (Aronszajn). With two hyperplanes the rate is known exactly. Project onto each in turn, $k$ times, from the worst
-start at distance 1 from their intersection.
+**Two hyperplanes** (Aronszajn). With two hyperplanes the rate is known exactly. Let $P_1$ and $P_2$ project the error onto them, and $P$ onto their intersection. The
+norm below is the error after $k$ rounds, from the worst start at distance 1, and the angle is $\theta\leq\pi/2$.
 
 {{ show.theorem(result["two-hyperplanes"]) }}
 

@@ -189,8 +189,8 @@ results.show_figure("piecewise-beats-constant")
 
 # %% [markdown]
 r"""
-That comparison is a little unfair to the constant step size, since $T'$ takes the Corollary's logarithm in
-base 2. With the Corollary's own budget, the winner depends on what makes the problem hard.
+Both budgets take $\log2$ as 1, so both are longer than the Corollary needs. Against the Corollary's own budget, the schedule as printed
+loses by up to that factor where the noise is small. Against the best constant step size, the winner depends on what makes the problem hard.
 [The comparisons](../docs/comparisons.md#constant-against-piecewise) race both against tuned rivals.
 
 {{ show.briefly(result["piecewise-is-faster"]) }}

@@ -44,6 +44,8 @@ Without convexity it need not find a minimiser. But each large gradient uses up 
 
 {{ show.proof(result["proof-of-lemma-1-1"]) }}
 
+*PEPit*, in the figure, is a solver for a method's exact worst case over a class of functions.
+
 {{ show.finding(result["gd-fixed-step"]) }}
 """
 
@@ -80,7 +82,7 @@ r"""
 ### With convexity
 
 Ward recalls that gradient descent converges on a smooth convex function. That [needs two more hypotheses](08-errata-and-tightness.ipynb): a minimiser $w^*$,
-and a step size below $2/L$. In this statement the step size is $\eta$ itself.
+and a step size below $2/L$. The rate is Nesterov's (Theorem 2.1.14 of his *Introductory Lectures*), and here the step size is $\eta$ itself.
 
 {{ show.theorem(result["gd-convex"], 1) }}
 
@@ -103,6 +105,8 @@ results.show_figure("gd-convex")
 # %% [markdown]
 r"""
 ## Theorem 2: AdaGrad
+
+Theorems 2 and 3 come from R. Ward, X. Wu and L. Bottou, *AdaGrad stepsizes*, JMLR 21 (2020).
 
 **Algorithm 3 (AdaGrad-Norm).** Choose any $\eta>0$ and $b_0>0$. Add each squared gradient norm to the denominator:
 
@@ -140,7 +144,7 @@ $$h(b,b')=\frac{(b'^2-b^2)(2b'-\eta L)}{2b'^2}\geq\Phi(b')-\Phi(b).$$
 - If $b'\leq\eta L$, let $u=b^2/b'^2$. Then $h\geq-(1-u)\eta L/2\geq-\eta L\log(b'/b)$, because $1-u\leq\log(1/u)$.
 - If $b<\eta L<b'$, then $h(b,b')\geq h(\eta L,b')\geq b'-\eta L$ by the first case, and $\Phi(b)\geq\eta L$. $\blacksquare$
 
-*Proof of Theorem 2.* Line 8 ends case 1, and line 9 ends case 2.
+*Proof of Theorem 2.* Lines 8 and 9 both follow from line 7, and end case 1 and case 2.
 
 {{ show.proof(result["proof-of-theorem-2"]) }}
 

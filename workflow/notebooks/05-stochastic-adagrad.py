@@ -7,7 +7,7 @@ Each update sees a stochastic gradient $g_t$. With $\mathbb{E}_t$ for the expect
 
 $$\mathbb{E}_tg_t=\nabla F(w_t),\qquad\mathbb{E}_t\|g_t-\nabla F(w_t)\|^2\leq\sigma^2,\qquad\|\nabla F(w)\|\leq\gamma\text{ for all }w.$$
 
-Only Theorem 3 needs the last. Least squares breaks the last two, so the real data in this chapter has losses of bounded slope.
+Only Theorem 3 needs the last. Least squares breaks the last two, so on real data we test the theorems with losses of bounded slope.
 """
 
 # %%
@@ -75,7 +75,7 @@ r"""
 {{ show.theorem(result["adagrad-stochastic"]) }}
 
 The proof is harder than the last. The step size depends on the very gradient that it multiplies, so the update is biased, and line 1 above fails.
-Following Ward, Wu and Bottou, we swap in a denominator that is known before the draw, and pay for the swap with a quantity $R_t$ whose sum is only a logarithm:
+Following Ward, Wu and Bottou (*AdaGrad stepsizes*, JMLR 21, 2020), we swap in a denominator that is known before the draw, and pay for the swap with a quantity $R_t$ whose sum is only a logarithm:
 
 $$\tilde b_t=\sqrt{b_t^2+\|\nabla F(w_t)\|^2+\sigma^2},\qquad R_t=\mathbb{E}_t\frac{\|g_t\|^2}{b_{t+1}^2}.$$
 

@@ -2,7 +2,7 @@
 r"""
 # 6. Projected SGD
 
-Kale's lecture asks for less of the function. It is convex with bounded gradients, but may have kinks, and is
+Kale's lecture, which we read in G. Singh's scribe note, asks for less of the function. It is convex with bounded gradients, but may have kinks, and is
 confined to a closed convex set $K$, on which it has a minimiser $x^*$ and the least value $f^*$. We follow the lecture in writing $f$ and $x$. At a kink, $\nabla f(x)$ is a
 *subgradient*: the slope of a plane that touches $f$ from below at $x$.
 
@@ -14,7 +14,7 @@ With $\mathbb{E}_t$ for the expectation given all earlier draws, the assumptions
 
 $$\mathbb{E}_tg_t=\nabla f(x_t),\qquad\mathbb{E}_t\|g_t-\nabla f(x_t)\|^2\leq\sigma^2,\qquad\|\nabla f(x_t)\|\leq G,\qquad\|x_0-x^*\|=D.$$
 
-No single iterate need be good. The picture shows why their mean is.
+The lecture calls $G$ by the letter $L$. The last iterate may be poor, which is why the method returns the mean.
 """
 
 # %%
@@ -97,8 +97,9 @@ results.show_figure("projected-optimal-step")
 
 # %% [markdown]
 r"""
-Without noise this bound cannot be improved at all. Minimise the largest coordinate on the unit ball in $T$ dimensions, from 0, so that $D=G=1$ and $f^*=-1/\sqrt T$. Each
-subgradient moves one coordinate. So one of them is still 0 in all of $x_0,\dots,x_{T-1}$, and $f(\bar x_T)\geq0$.
+Without noise this bound cannot be improved at all. Minimise the largest coordinate on the unit ball in $T$ dimensions, from 0, so that $D=G=1$ and $f^*=-1/\sqrt T$. As the
+subgradient, take the axis of the first largest coordinate. Then each update makes at most one more coordinate nonzero. So one of them is still 0 in all of
+$x_0,\dots,x_{T-1}$, and $f(\bar x_T)\geq0$. The figure adds the exact worst case over all such problems, from the solver PEPit.
 
 {{ show.finding(result["projected-sgd"]) }}
 """

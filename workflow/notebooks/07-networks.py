@@ -49,7 +49,8 @@ Let $J$ be the $n\times p$ Jacobian of the residuals in the weights, so that $\n
 $$r_{t+1}\approx r_t-\eta J\nabla F=(I-\eta K)r_t,\qquad K=JJ^\top/n.$$
 
 This $K$ is the *tangent kernel*. If it stayed as it began, the residuals would be those of a least-squares problem, the *linearised model*. In a wide network many weights
-share the work, so each moves very little, and $K$ nearly does stay.
+share the work, so each moves very little, and $K$ nearly does stay. That needs the right start: each $W_j$ is standard Gaussian, and is divided by the root of its
+number of inputs. We test only this *kernel regime*, and not the paper's open question.
 
 {{ show.briefly(result["wide-network-linear"]) }}
 """
@@ -59,8 +60,8 @@ results.show_figure("wide-network-linear")
 
 # %% [markdown]
 r"""
-The paper calls such a loss locally strongly convex. It [cannot be](08-errata-and-tightness.ipynb): with more weights than rows, there are directions in which no
-prediction changes to first order. But a linear rate needs less. Let $\lambda$ be the least eigenvalue of $K$. Then
+The paper calls such a loss locally strongly convex. It [cannot be](08-errata-and-tightness.ipynb) near a point that fits the data: there the Hessian is $J^\top J/n$, whose rank is
+at most $n<p$. But a linear rate needs less. Let $\lambda$ be the least eigenvalue of $K$. Then
 
 $$\|\nabla F\|^2=\frac{r^\top Kr}{n}\geq\frac{\lambda\|r\|^2}{n}=2\lambda F,$$
 

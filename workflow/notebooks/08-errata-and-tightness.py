@@ -53,7 +53,9 @@ r"""
 These are slips of wording or typesetting. [The errata page](../docs/errata.md#slips) gives each one's counterexample and figure.
 
 {% for claim in errata if claim | kind == "slip" %}
-- **{{ claim.source | replace(", as printed", "") }}.** {{ claim.erratum.printed }} {{ claim.erratum.correction }}
+**{{ show.place(claim) }}.**
+{{ show.quote(claim) }}{{ claim.erratum.printed }} *Repair:* {{ claim.erratum.correction }}
+
 {% endfor %}
 
 ## How tight are the true bounds?
@@ -89,7 +91,8 @@ gives the smallest factor on each bracketed part that no case refutes. A factor 
 
 # %%
 constants = results.table("constants")
-results.show_table(constants[constants["claim"] == "sgd-constant-step"].drop(columns="claim"))
+parts = constants.query("claim == 'sgd-constant-step' and kind != 'hypothesis'")
+results.show_table(parts.drop(columns="claim"))
 
 # %% [markdown]
 r"""

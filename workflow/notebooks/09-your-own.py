@@ -35,6 +35,7 @@ sgdcheck.Results.show_table(table.assign(**{"L/mu": table["L_max"] / table["mu"]
 
 # %% [markdown]
 r"""
+`L_max` is the largest smoothness constant of a row, which Theorem 1 calls $L$, and `L_F` is that of their mean.
 Theorem 1 needs about $L/\mu$ updates to make any progress in the slowest direction. The last column is
 why standardising comes before any choice of schedule.
 
@@ -68,7 +69,7 @@ r"""
 ## Is my bound true?
 
 A bound borrows the setting of a built-in claim: its method, its symbols and its families of hard
-problems. Folklore says that the step $c/(t+t_0)$ gives an error of order $1/t$. Does it, for every $c$?
+problems. Folklore says that the step size $c/(t+t_0)$ gives an error of order $1/t$. Does it, for every $c$?
 Try again with `when="c*mu >= 2"`.
 """
 
@@ -84,7 +85,8 @@ outcome
 
 # %% [markdown]
 r"""
-`outcome.script` holds a program that reproduces the counterexample with NumPy alone.
+This counterexample breaks the constant. For a small $c\mu$ the order fails too: without noise, a parabola's squared error
+falls only like $t^{-2c\mu}$. `outcome.script` holds a program that reproduces the counterexample with NumPy alone.
 
 ## Is my method right?
 

@@ -90,6 +90,7 @@ def displayed(proof: Proof) -> dict[str, Any]:
             {
                 "line": (line := line + 1),
                 "latex": f"{RELATION_LATEX[step.relation]} {shown(step.right)}",
+                "when": " ".join(rf"\text{{ if }}{c.latex}" for c in conditions(*step.when)),
                 "name": step.name,
                 "reason": step.reason,
             }

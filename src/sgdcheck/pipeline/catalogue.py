@@ -22,7 +22,7 @@ PACKAGE = Path(__file__).parent.parent
 CHAPTERS = {
     "noise": "Stochastic approximation and noise",
     "kaczmarz": "The Kaczmarz method",
-    "steps": "Constant and piecewise steps",
+    "steps": "Constant and piecewise-constant step sizes",
     "batch_adagrad": "Batch AdaGrad",
     "stochastic_adagrad": "Stochastic AdaGrad and Ghadimi-Lan",
     "projected": "Projected SGD",

@@ -80,7 +80,7 @@ def _measurement(
             part["x"], part["low"].mask(lost), high, color=look.colour, alpha=0.15, linewidth=0
         )
     if lost.any():
-        height = np.full(lost.sum(), 0.97 - 0.04 * (order % 3))
+        height = np.full(lost.sum(), 0.97 - 0.04 * (order % 5))
         canvas.plot(
             part["x"][lost], height, "x", color=look.colour, transform=canvas.get_xaxis_transform()
         )

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -29,8 +30,12 @@ _KINDS: dict[str, Callable[[Canvas, Axes, pd.DataFrame, Mapping[str, Look]], dic
 }
 
 
+def styled(medium: str) -> AbstractContextManager[None]:
+    return mpl.rc_context(rc(MEDIA[medium]))
+
+
 def save(spec: Mapping[str, Any], numbers: pd.DataFrame, medium: str, *paths: Path) -> Figure:
-    with mpl.rc_context(rc(MEDIA[medium])):
+    with styled(medium):
         figure = _figure(spec, numbers, MEDIA[medium])
         for path in paths:
             undated = {"CreationDate": None} if path.suffix == ".pdf" else {"Software": None}

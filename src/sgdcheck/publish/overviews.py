@@ -51,7 +51,7 @@ def overviews(entries: Sequence[Entry]) -> list[Entry]:
             "from the first step size η/b₀. Right: the least squared gradient norm under noise."
         )
         problems = ["diabetes", "diabetes Cauchy"]
-        made.append(_entry("comparisons", "The three comparisons", caption, panels, problems))
+        made.append(_entry("comparisons", "At a glance", caption, panels, problems))
     if audited(entries):
         panels = [asdict(Axes("", "tightness", "largest measurement / bound"))]
         title = "How closely each bound, and each of its terms, is approached"

@@ -56,7 +56,7 @@ def _parts(shared: Mapping[str, Any]) -> dict[str, list[tuple[str, tables.Entry]
         "The three comparisons": ["comparisons", *COMPARISONS],
         "The theorems": [*numbered, "tightness"],
         **{
-            f"Remarks and side results: {title}": [
+            f"Remarks: {title}": [
                 e["id"] for e in left.values() if e.get("chapter") == name and e["id"] not in faulty
             ]
             for name, title in shared["chapters"].items()

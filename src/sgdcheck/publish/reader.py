@@ -50,18 +50,22 @@ class Results:
     def show(self, *ids: str) -> None:
         """Each claim's statement, verdict and figure, and its table if it has one."""
         for entry in map(self.__getitem__, ids):
-            display(Markdown(macro("judged" if "verdict" in entry else "exhibit", entry)))
-            self.show_figure(entry["id"])
+            statement = macro("judged" if "verdict" in entry else "exhibit", entry)
+            display(Markdown(f"{statement}\n\n{macro('caption', entry)}"))
+            self._show_picture(entry)
             if entry.get("table"):
                 self.show_table(self.table(entry["id"]), entry["table"])
 
     def show_figure(self, claim: str) -> None:
         """Its figure alone, over the caption."""
-        name = f"{self[claim]['stem']}.png"
+        self._show_picture(self[claim])
+        display(Markdown(macro("caption", self[claim])))
+
+    def _show_picture(self, entry: Any) -> None:
+        name = f"{entry['stem']}.png"
         with PIL.Image.open(self._folder / name) as picture:
             width = round(_SCREEN_PIXELS * picture.width)
         display(Image(self._folder / name, width=width), metadata={"figure": name})
-        display(Markdown(macro("caption", self[claim])))
 
     def show_erratum(self, claim: str) -> None:
         display(Markdown(macro("erratum", self[claim], self._by_id)))

@@ -22,7 +22,7 @@ _STEP = {"eta": Range(0.1, 10), "b0": Range(1e-3, 300)}
 
 def adopt(problem: Problem, role: Role, context: Context) -> Iterator[Case]:
     for ratio in (1e-4, 0.1, 1, 10):
-        series = f"b₀ = {ratio:g} ηL".replace("= 1 ", "= ")
+        series = f"b₀ = {ratio:g} ηL"
         parameters = {"eta": 1.0, "b0": ratio * problem.constants.L_F, "series": series}
         yield Case(f"{problem.name}, {series}", role, problem, parameters)
 

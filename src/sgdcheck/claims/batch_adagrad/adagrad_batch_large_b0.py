@@ -43,7 +43,7 @@ CLAIM = Claim(
         ),
         "AdaGrad-Norm",
         "Theorem 2, case 1",
-        {"steep*": "b₀ = 1 ηL"},
+        {"steep*": "b₀ = ηL", "b₀ = 1 ηL": "b₀ = ηL"},
         shared=False,
     ),
 )

@@ -21,11 +21,10 @@ CLAIM = Claim(
     parts={"logarithmic term": (dominant(_LOGARITHM),), "Δ term": (dominant(_HEIGHT),)},
     credit="The limit for b₀ ≥ ηL is not in the text: it is the one that case 1's rate uses.",
     figure=Figure(
-        "AdaGrad's denominator levels off below its limit",
+        "AdaGrad's denominator stays below its limit",
         "The denominator of the step size along the run, with η = 1. The ladder is a bump that "
-        "lets it climb "
-        "to ηL on tiny gradients while F rises, and then makes it pay for the way down: that is "
-        "why the limit needs its logarithm.",
+        "lets it climb to ηL on tiny gradients while F rises, and then makes it pay for the way "
+        "down: that is why the limit needs its logarithm.",
         tuple(
             Curves(title, name, per="eta*L", y_label=r"$b_T/(\eta L)$", y_limits=(0.01, 100))
             for title, name in (("Ladder", "ladder*"), ("Diabetes", "diabetes, b₀ = 0.*"))

@@ -22,7 +22,7 @@ CLAIM = Claim(
     figure=Figure(
         "A small b₀ costs little, except where b₀ = ηL solves the problem almost at once",
         "Updates until the squared gradient norm is 10⁻⁶, over those from b₀ = ηL. Once b₀ is "
-        "below the first gradient's norm, making it smaller changes nothing.",
+        "well below the first gradient's norm, making it smaller changes nothing.",
         tuple(
             Curves(
                 title,

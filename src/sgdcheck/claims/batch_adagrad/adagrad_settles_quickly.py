@@ -9,15 +9,15 @@ CLAIM = Claim(
     setting=SETTING,
     source="Ward, after Theorem 2",
     quote=("In practice, the limiting step-size will obtain very quickly …"),
-    says="The step size is within 10% of its limit after a tenth of the run, or one update.",
-    statement=Statement("settling", "<=", "max(steps/10, 1)"),
+    says="The step size is within 10% of its limit after a tenth of the run, or ten updates.",
+    statement=Statement("settling", "<=", "max(steps/10, 10)"),
     kind="remark",
     expected=Verdict.DEPENDS,
     figure=Figure(
-        "On real data the step size settles at once; from a distant start it does not",
+        "On real data the step size settles at once; after a large gradient it takes longer",
         "AdaGrad-Norm's step size over its limit, against the share of the run that has passed, "
         "from b₀ = ηL/10 with η = 1. Our criterion asks that a curve be below the dotted line "
-        "from a tenth of the run on.",
+        "from a tenth of the run on, if that is more than ten updates.",
         (
             Curves(
                 "",

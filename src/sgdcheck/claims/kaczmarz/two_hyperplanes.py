@@ -18,7 +18,7 @@ CLAIM = Claim(
         "The angle between two hyperplanes fixes the rate",
         "Left: each projection shortens the error by the cosine of the angle θ. Right: the norm "
         "of the error after k rounds, from the worst start, lies on Aronszajn's rate and not "
-        "under it.",
+        "under it. P₁ and P₂ project onto the hyperplanes, and P onto their intersection.",
         (
             Geometry("θ = 25°", "sketch"),
             Curves("Three angles", "θ = *", log="y", scatter=True, x_label="rounds $k$"),

@@ -12,8 +12,9 @@ CLAIM = Claim(
     source="Ward, after Proposition 1.1",
     quote=(
         "While it is an active area of research to try and understand the extent to which "
-        "overparameterized neural networks remain similar to linear systems …, there is evidence "
-        "that points to a strong connection."
+        "overparameterized neural networks remain similar to linear systems in regimes where "
+        "neural networks are most powerful in practice, there is evidence that "
+        "points to a strong connection."
     ),
     says=(
         "From 1024 hidden units on, the kernel and the residuals stay within 10% of the "

@@ -24,9 +24,9 @@ CLAIM = Claim(
         "sampled component, noise and all, so it converges only where the components share a "
         "minimiser.",
         tuple(
-            Curves(title, name, quantity="distance", only=("t >= 5",), y_limits=(1e-6, 30))
+            Curves(title, name, quantity="distance", y_limits=(1e-6, 30))
             for title, name in (
-                ("Two points", "(w*"),
+                ("Gaussian", "Gaussian"),
                 ("Diabetes", "diabetes"),
                 ("Gaussian consistent", "Gaussian consistent"),
             )

@@ -22,7 +22,7 @@ CLAIM = Claim(
         "Step sizes that meet both of Robbins and Monro's conditions converge",
         "The squared error that nine runs in ten stay below, with the step sizes 2/(t + 1)ᵖ. "
         "The conditions hold for p = 0.75 and p = 1. With p = 0 the runs never settle, and with "
-        "p = 2 they stop short.",
+        "p = 2 they stop short. The median's M has jumps, and is outside our form of the theorem.",
         tuple(
             Curves(
                 title,

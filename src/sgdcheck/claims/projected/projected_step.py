@@ -22,7 +22,8 @@ CLAIM = Claim(
     ),
     figure=Figure(
         "One update's inequality is an equation until the projection acts",
-        "Both sides for the first update, with the exact expectation over its draw. On the ramp "
+        "Both sides for the first update, with the exact expectation over its draw, and with G and "
+        "σ as they are at the start. On the ramp "
         "the projection acts beyond η = 1. In the box it acts at once, since the start is a "
         "corner.",
         tuple(

@@ -24,10 +24,7 @@ CLAIM = replace(
         printed=(
             "T and T′ differ only in a factor 2/K on the noise term, which is no gain for K ≤ 2."
         ),
-        correction=(
-            "Add K ≥ 3 and σ > 0. T′ also reads the Corollary's logarithm in base 2, which "
-            "overstates that budget by a factor 1/ln 2."
-        ),
+        correction="Add K ≥ 3 and σ > 0.",
         corrected_by=CORRECTED.id,
     ),
     figure=Figure(

@@ -26,7 +26,8 @@ CLAIM = Claim(
         "The piecewise schedule wins where noise dominates",
         "Updates of Proposition 1.1's schedule over those of a constant step size, for the "
         "error ε₀/2⁶ on rare curvature. In orange cells the schedule is the faster, and in blue "
-        "cells the constant step size.",
+        "cells the constant step size. On the left, the schedule loses only what it gives away by "
+        "taking ln 2 as 1.",
         (
             Image("Its budget / the Corollary's", quantity="stages", ratio="value/T", **_MAP),
             Image(

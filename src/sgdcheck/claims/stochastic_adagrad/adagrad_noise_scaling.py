@@ -55,10 +55,10 @@ CLAIM = Claim(
     credit="A₁ and A₂ are Theorem 3's bound at σ ≥ 100 and at 2σ; G₁ and G₂ are Ghadimi-Lan's.",
     conclusion=conclusion,
     figure=Figure(
-        "Theorem 3's bound grows like σ², but AdaGrad's runs grow like σ",
+        "Theorem 3's bound comes to grow like σ², but AdaGrad's runs grow like σ",
         "The median of the least squared gradient norm at a fixed horizon in 50 dimensions, and "
-        "both bounds for δ = 1/2. The two methods' curves are parallel, although their bounds "
-        "are not.",
+        "both bounds for δ = 1/2. The two methods' curves are parallel. The square in the bound "
+        "shows once σ is well above γ: on the soft norm, but not yet on the log wells.",
         tuple(
             Curves(name.capitalize(), name, x="sigma", quantity="least-gradient", bounds=_BOUNDS)
             for name in ("log wells", "soft norm")

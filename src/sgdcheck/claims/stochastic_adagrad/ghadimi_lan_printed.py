@@ -26,7 +26,8 @@ CLAIM = replace(
         printed=(
             "The minimum runs over [T − 1], which is not defined and usually means 1, …, T − 1. "
             "Take F′ = 1 − w on [−1, 1], rising at slope 1 on either side: one exact step of 1/L "
-            "from 0 lands where the gradient is steepest."
+            "from 0 lands where the gradient is steepest, and breaks Ghadimi and Lan's bound "
+            "for T = 2 and δ > 7/8."
         ),
         correction="Let the minimum run over t = 0, …, T − 1, as Ward, Wu and Bottou define it.",
         corrected_by=CORRECTED.id,

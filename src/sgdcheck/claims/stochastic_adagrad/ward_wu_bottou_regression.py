@@ -49,7 +49,7 @@ CLAIM = Claim(
     figure=Figure(
         "AdaGrad-Norm converges from every small b₀, where SGD diverges",
         "The squared gradient norm over its starting value, in one run for each b₀, with η = "
-        "F(w₀). The columns are the published readings. At a large b₀ the AdaGrads are SGD with "
+        "F(w₀). The times t are the published ones. At a large b₀ the AdaGrads are SGD with "
         "the step size η/b₀. Where a curve has neither marker nor cross, it is below the panel.",
         tuple(
             Curves(
