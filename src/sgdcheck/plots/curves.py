@@ -50,8 +50,13 @@ def draw_curves(
         elif mark == Mark.VIOLATION:
             legend["violated"] = _violation(canvas, part)
     if (rows[rows["mark"].isin(MEASUREMENTS)]["y"] > top).any():
-        legend["diverged or off the scale"] = Line2D([], [], color=INK, marker="x", linestyle="")
+        legend["diverged or above the scale"] = Line2D([], [], color=INK, marker="x", linestyle="")
     _limits(canvas, axes, rows)
+    for name, part in rows[rows["mark"] == Mark.LINE].groupby("series", sort=False):
+        # A curve that starts below the panel has no line to show where it went.
+        if (sunk := part["y"] < canvas.get_ylim()[0]).iloc[0]:
+            _mark_edge(canvas, part["x"][sunk], 0.03, "1", styles[str(name)])
+            legend["below the scale"] = Line2D([], [], color=INK, marker="1", linestyle="", ms=8)
     return legend
 
 
@@ -80,11 +85,15 @@ def _measurement(
             part["x"], part["low"].mask(lost), high, color=look.colour, alpha=0.15, linewidth=0
         )
     if lost.any():
-        height = np.full(lost.sum(), 0.97 - 0.04 * (order % 5))
-        canvas.plot(
-            part["x"][lost], height, "x", color=look.colour, transform=canvas.get_xaxis_transform()
-        )
+        earlier = sum(drawn.get_marker() == "x" for drawn in canvas.lines)
+        _mark_edge(canvas, part["x"][lost], 0.97 - 0.045 * earlier, "x", look)
     return line
+
+
+def _mark_edge(canvas: Canvas, x: pd.Series, height: float, marker: str, look: Look) -> None:
+    edge = canvas.get_xaxis_transform()
+    size = mpl.rcParams["lines.markersize"] * (1 if marker == "x" else 1.8)
+    canvas.plot(x, np.full(len(x), height), marker, color=look.colour, transform=edge, ms=size)
 
 
 def _violation(canvas: Canvas, part: pd.DataFrame) -> Any:

@@ -50,7 +50,7 @@ CLAIM = Claim(
         "AdaGrad-Norm converges from every small b₀, where SGD diverges",
         "The squared gradient norm over its starting value, in one run for each b₀, with η = "
         "F(w₀). The times t are the published ones. At a large b₀ the AdaGrads are SGD with "
-        "the step size η/b₀. Where a curve has neither marker nor cross, it is below the panel.",
+        "the step size η/b₀.",
         tuple(
             Curves(
                 f"{design.capitalize()}, t = {t}",
@@ -58,7 +58,7 @@ CLAIM = Claim(
                 quantity="left",
                 only=(f"t == {t}",),
                 y_label=r"$\|\nabla F(w_t)\|^2/\|\nabla F(w_0)\|^2$",
-                y_limits=(1e-7, 1e4),
+                y_limits=(1e-7, 1e5),
             )
             for design, times in (("batch 20", (10, 2000, 5000)), ("full batch", (50, 100, 200)))
             for t in times
