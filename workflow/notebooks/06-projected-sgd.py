@@ -137,5 +137,5 @@ plt.show()
 r"""
 1. Is the bound's best step size also the best for the mean of the values? And for the value at the mean? Which line of the proof separates the two?
 2. Predict how the best step size moves for `T = 2000` and for `sigma = 10`, and then look.
-3. With `sigma = 0`, why does a long step size still leave a floor?
+3. With `sigma = 0`, why does a long step size still leave a floor? And why is $\eta=1$ an exception?
 """
