@@ -24,6 +24,8 @@ from sgdcheck.publish.stored import read_results
 _RELATIVE = 1e-4
 # Verdicts' numbers may rest on a search or on an unstable run.
 _LOOSE = 0.05
+# A smaller tightness is that of a run which has converged to the level of rounding.
+_NEGLIGIBLE = 1e-15
 _UNSTABLE_DECADES = 1.0
 _SEARCHED_FIELDS = ("tried", "finds", "slacks", "mutants", "exemplar", "counts", "reach")
 _WITNESS_FIELDS = ("at", "measured", "bound", "margin", "worst")
@@ -128,6 +130,8 @@ def _differing_fields(old: Any, new: Any, where: str) -> Iterator[str]:
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for pair in zip(old, new, strict=True):
             yield from _differing_fields(*pair, where)
+    elif where.endswith("tightness") and old and new and max(old, new) < _NEGLIGIBLE:
+        return
     elif not same_text(json.dumps(old), json.dumps(new), _tolerance(where)):
         yield where.strip()
 

@@ -16,7 +16,7 @@ def differing_notebook(committed: Path, rebuilt: Path, figures: Path) -> str | N
         json.loads(path.read_text(encoding="utf-8"))["cells"] for path in (committed, rebuilt)
     )
     if [cell["source"] for cell in old] != [cell["source"] for cell in new]:
-        return "its cells differ from its source in workflow/notebooks"
+        return "its cells differ from its source in workflow/notebooks, or from the results"
     for number, cells in enumerate(zip(old, new, strict=True)):
         outputs = [cell.get("outputs", []) for cell in cells]
         if len(outputs[0]) != len(outputs[1]) or not all(
