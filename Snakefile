@@ -1,18 +1,22 @@
-include: "workflow/rules/common.smk"
+# The replication of our two papers. A project from `sgdcheck new` uses the workflow in the same way.
+
+import sgdcheck
+
+
+configfile: Path(workflow.basedir, "config/config.yaml")
+
+
+module replication:
+    snakefile:
+        str(sgdcheck.WORKFLOW)
+    config:
+        config
+
+
+use rule * from replication
 
 
 rule all:
     default_target: True
     input:
-        [CHECKED] if layout.chosen else [],
-        [PUBLISHED] if layout.config.is_reference else [],
-        NOTEBOOKS,
-        expand(REPORT, group=layout.reports),
-
-
-include: "workflow/rules/data.smk"
-include: "workflow/rules/solve.smk"
-include: "workflow/rules/search.smk"
-include: "workflow/rules/judge.smk"
-include: "workflow/rules/plot.smk"
-include: "workflow/rules/publish.smk"
+        rules.everything.input,

@@ -21,11 +21,3 @@ def rng():
 @pytest.fixture(scope="session")
 def root():
     return Path(__file__).parent.parent
-
-
-@pytest.fixture(scope="session")
-def committed(root):
-    """The committed results, which `snakemake verify` holds to what the pipeline makes."""
-    from sgdcheck import Results
-
-    return Results(root / "figures")

@@ -3,5 +3,5 @@ rerun-incomplete: true
 show-failed-logs: true
 # The workflow takes a lock of its own, which cannot outlive a killed run.
 nolock: true
-# Compare every input by content, so that touching a large file reruns nothing.
-max-checksum-file-size: 4GB
+# Receipts decide the rest, since a job's command names more of the config than it depends on.
+rerun-triggers: [code]

@@ -5,7 +5,8 @@ latency-wait: 30
 # Each of these takes seconds, which is less than the wait in a queue.
 groups:
   - data=data
-  - judge=chapter
-  - plot=chapter
+  - judge=figures
+  - plot=figures
 group-components:
-  - data=2
+  - data=8
+  - figures=16

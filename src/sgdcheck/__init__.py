@@ -17,7 +17,8 @@ _HOMES = {
     "methods.program": ("Start",),
     "methods.samplers": ("Cyclic", "FullBatch", "Reshuffled", "Uniform", "Weighted"),
     "methods.sgd": ("sgd",),
-    "publish.reader": ("Results",),
+    "pipeline.launch": ("WORKFLOW",),
+    "report.reader": ("Results",),
 }
 __all__ = [name for names in _HOMES.values() for name in names]
 

@@ -1,5 +1,6 @@
 """The Python interface. `sgdcheck.__all__` names all that is public."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,13 +9,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from sgdcheck.checking import conjecture
-from sgdcheck.checking.attack import Findings, attack, surveyed
-from sgdcheck.checking.claim import Claim, Statement
-from sgdcheck.checking.search import Search
-from sgdcheck.checking.setting import Context
-from sgdcheck.checking.solve import measure
-from sgdcheck.checking.writing import write_entry
+from sgdcheck.claims import conjecture
+from sgdcheck.claims.attack import Findings, attack
+from sgdcheck.claims.claim import Claim, Statement, Verdict
+from sgdcheck.claims.erratum import Erratum, Fault
+from sgdcheck.claims.summary import verdict_on
+from sgdcheck.claims.tabulate import tabulate
 from sgdcheck.classes.family import Range
 from sgdcheck.classes.functions import function_class
 from sgdcheck.core.arrays import Part
@@ -23,22 +23,24 @@ from sgdcheck.core.numbers import read_numbers
 from sgdcheck.core.options import Conjecture, Preparation, validated
 from sgdcheck.core.scales import Scale
 from sgdcheck.core.seeds import derive
-from sgdcheck.core.storage import read_json
 from sgdcheck.datasets.arrays import in_memory, stored
 from sgdcheck.datasets.preparation import prepare
 from sgdcheck.engine.ensemble import simulate
 from sgdcheck.engine.quantities import RECORDERS
 from sgdcheck.engine.run import Records, Run
+from sgdcheck.experiments import distances
+from sgdcheck.experiments.experiment import Context
+from sgdcheck.experiments.own_method import OwnMethod
+from sgdcheck.experiments.solve import measure
 from sgdcheck.methods.method import Method, from_rule
 from sgdcheck.methods.program import Rule
 from sgdcheck.methods.samplers import Sampler
 from sgdcheck.methods.schedules import Step
 from sgdcheck.pipeline import commands
-from sgdcheck.pipeline.entries import built_in
+from sgdcheck.pipeline.catalogue import built_in
 from sgdcheck.problems.problem import Problem
-from sgdcheck.publish.outcome import Outcome
-from sgdcheck.settings.shared import errors
-from sgdcheck.settings.shared.own_method import OwnMethod
+from sgdcheck.report.outcome import Outcome
+from sgdcheck.report.stored import entry_of
 
 
 def problem(
@@ -128,13 +130,21 @@ def claim(
     quantity: str = "distance",
     sense: Literal["expectation", "probability"] | None = None,
     problems: Sequence[Problem] = (),
+    id: str | None = None,
+    source: str = "",
+    quote: str = "",
+    correction: str = "",
+    title: str = "",
 ) -> Claim:
     """That on a class of functions, your method's `quantity` after t updates is at most `bound`.
 
     `method` is called with the `parameters`, and the problem's constants, that it names. The class
     is by default "smooth, strongly convex, finite sum".
+
+    With an `id` it is a paper's claim, which is expected to hold; or to be refuted, if it has a
+    `correction`.
     """
-    of, ranges = errors.CLASS if on is None else function_class(on), parameters or {}
+    of, ranges = distances.CLASS if on is None else function_class(on), parameters or {}
     statement = Statement(
         quantity, "<=", bound, (when,) if isinstance(when, str) else tuple(when), of.facts
     )
@@ -147,27 +157,37 @@ def claim(
             raise InputError(
                 f"{given.name} is outside the class {str(of)!r}, which needs that {fact}"
             )
-    setting = OwnMethod(method, ranges, of, quantity, problems, not statement.failure).setting()
-    if quantity not in setting.quantities:
+    experiment = OwnMethod(
+        method, ranges, of, quantity, problems, not statement.failure
+    ).experiment(id or "your-claim")
+    if quantity not in experiment.quantities:
         raise InputError(
             f"the class {str(of)!r} has no quantity {quantity!r}. The quantities are "
-            f"{', '.join(setting.quantities)}"
+            f"{', '.join(experiment.quantities)}"
         )
-    conjecture.require_symbols(statement, setting.symbols)
+    conjecture.require_symbols(statement, experiment.symbols)
+    figure, source = conjecture.FIGURE, source or id or "yours"
+    if id:
+        usual = f"{source}, on {'its counterexample' if correction else 'the tightest case'}"
+        figure = replace(figure, title=title or usual, bound=source)
     return Claim(
-        id="your-claim",
-        source="yours",
+        id=id or "your-claim",
+        source=source,
         says=says,
-        setting=setting,
+        quote=quote,
+        experiment=experiment,
         statement=statement,
-        expected=None,
-        regime=(),
-        figure=conjecture.FIGURE,
+        expected=None if not id else Verdict.REFUTED if correction else Verdict.HOLDS,
+        erratum=Erratum(fault=Fault.FALSE, printed="", correction=correction)
+        if correction
+        else None,
+        regime=None if correction else (),
+        figure=figure,
     )
 
 
 def bound(like: str, bound: str, **options: Any) -> tuple[Claim, Context]:
-    """Your bound in the setting of a built-in claim, with the options of `sgdcheck bound`."""
+    """Your bound in the experiment of a built-in claim, with the options of `sgdcheck bound`."""
     listed = {
         k: [v] if k.endswith("when") and isinstance(v, str) else v for k, v in options.items()
     }
@@ -185,17 +205,12 @@ def judge(
     own = built_in(claim) if isinstance(claim, str) else claim
     entry, context = own if isinstance(own, tuple) else (own, Context())
     context = replace(context, seed=seed, scale=scale)
-    measured = [measure(entry.setting, case, context) for case in entry.setting.cases(context)]
-    found = (
-        attack(entry, context, measured, surveyed(Search(entry.setting, context)))
-        if entry.is_searched
-        else Findings()
-    )
+    measured = [
+        measure(entry.experiment, case, context) for case in entry.experiment.cases(context)
+    ]
+    found = attack(entry, context, measured) if entry.is_searched else Findings()
     with TemporaryDirectory() as folder:
-        write_entry(entry, measured, found, context, Path(folder))
-        stem = Path(folder, entry.id)
-        return Outcome(
-            read_json(stem.with_suffix(".json")),
-            read_numbers(stem.with_suffix(".csv")),
-            found.script,
-        )
+        plot = tabulate(entry, measured, found, Path(folder, "figure"))
+        numbers = read_numbers(Path(folder, "figure.csv"))
+    summary = entry_of(verdict_on(entry, measured, found, context), plot, entry.id)
+    return Outcome(json.loads(json.dumps(summary)), numbers, found.script)

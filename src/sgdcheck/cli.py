@@ -17,7 +17,7 @@ from sgdcheck.core.errors import CheckFailedError, InputError, WorkflowError
 from sgdcheck.core.options import Conjecture, Source, Trial, validated
 from sgdcheck.core.scales import SCALES
 from sgdcheck.core.storage import read_json
-from sgdcheck.pipeline import catalogue, commands
+from sgdcheck.pipeline import commands, jobs
 
 DONE, REFUTED, BAD_INPUT, FAILED, INTERRUPTED = 0, 1, 2, 3, 130
 
@@ -39,15 +39,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _list(given: argparse.Namespace) -> int:
-    from sgdcheck.checking.claim import Claim
-    from sgdcheck.pipeline.entries import load_entries
+    from sgdcheck.claims.claim import Claim
+    from sgdcheck.pipeline.catalogue import catalogue
 
-    for chapter, title in catalogue.CHAPTERS.items():
+    for chapter, title in catalogue().chapters.items():
         print(f"\n{title}")
-        for entry in catalogue.entries().values():
-            if entry.chapter == chapter and isinstance(
-                claim := load_entries(entry.module)[0], Claim
-            ):
+        for entry in catalogue().entries.values():
+            if entry.chapter == chapter and isinstance(claim := entry.declared, Claim):
                 mark = "*" if claim.is_searched else " "
                 print(f" {mark}{claim.id:34}{claim.expected:15}{claim.source}")
     print(
@@ -58,19 +56,19 @@ def _list(given: argparse.Namespace) -> int:
 
 
 def _show(given: argparse.Namespace) -> int:
-    from sgdcheck.checking.summary import described
-    from sgdcheck.pipeline.entries import built_in
-    from sgdcheck.publish.markup import render
+    from sgdcheck.claims.summary import described
+    from sgdcheck.pipeline.catalogue import built_in
+    from sgdcheck.report.markup import render
 
     claim = built_in(given.id)
     shown = described(claim) | {"id": claim.id, "says": claim.says}
-    print(render("show.txt", claim=shown, setting=claim.setting), end="")
+    print(render("show.txt", claim=shown, experiment=claim.experiment), end="")
     return DONE
 
 
 def _constants(given: argparse.Namespace) -> int:
     from sgdcheck.pipeline.stages.read import prepared
-    from sgdcheck.publish.markup import render
+    from sgdcheck.report.markup import render
 
     constants = prepared(validated(Source, _fields(given, Source)), given.seed).constants()
     print(
@@ -82,27 +80,42 @@ def _constants(given: argparse.Namespace) -> int:
 
 
 def _data(given: argparse.Namespace) -> int:
-    commands.data(_fields(given, Source) | _fields(given, Trial), given.out, _manner(given))
+    commands.data(_fields(given, Source) | _fields(given, Trial), given.out, _run_options(given))
     return _conclude(given.out, "report.html", must_apply=False)
 
 
 def _bound(given: argparse.Namespace) -> int:
-    commands.bound(_fields(given, Conjecture), given.out, _manner(given))
+    commands.bound(_fields(given, Conjecture), given.out, _run_options(given))
     return _conclude(given.out, "figures/your-bound.png", must_apply=True)
 
 
 def _claim(given: argparse.Namespace) -> int:
-    commands.claim(given.file, given.out, _manner(given))
+    commands.claim(given.file, given.out, _run_options(given))
     return _conclude(given.out, "figures/your-claim.png", must_apply=True)
 
 
 def _reproduce(given: argparse.Namespace) -> int:
     commands.reproduce(
-        {"claims": given.claims, "medium": given.medium}, given.folder, _manner(given)
+        {"claims": given.claims, "medium": given.medium}, given.folder, _run_options(given)
     )
     print(
         f"Every verdict is the expected one. Start from {given.folder / 'figures' / 'README.md'}."
     )
+    return DONE
+
+
+def _new(given: argparse.Namespace) -> int:
+    from sgdcheck.pipeline.scaffold import new_project
+
+    requirement = new_project(given.folder)
+    print(f"Written to {given.folder}. Run `snakemake --cores all` there; its README goes on.")
+    if "file:" in requirement:
+        print("requirements.txt names sgdcheck by a path on this machine: change that for CI.")
+    return DONE
+
+
+def _job(given: argparse.Namespace) -> int:
+    jobs.run(given)
     return DONE
 
 
@@ -118,13 +131,13 @@ def _conclude(out: Path, highlight: str, *, must_apply: bool) -> int:
     return BAD_INPUT if must_apply and verdicts == {"not-applicable"} else DONE
 
 
-def _manner(given: argparse.Namespace) -> commands.Manner:
+def _run_options(given: argparse.Namespace) -> commands.RunOptions:
     start = time.monotonic()
 
     def show(message: str) -> None:
         print(f"[{time.monotonic() - start:4.0f} s] {message}", file=sys.stderr)
 
-    return commands.Manner(given.seed, given.scale, given.cores, show)
+    return commands.RunOptions(given.seed, given.scale, given.cores, show)
 
 
 def _fields(given: argparse.Namespace, model: type[BaseModel]) -> dict[str, Any]:
@@ -207,6 +220,9 @@ def _parser() -> argparse.ArgumentParser:
         "--claims", default="all", help="claims and chapters, as A,B (default: all)"
     )
     reproduce.add_argument("--medium", choices=("paper", "slides"), default="paper")
+    new = command(_new, "start a project that replicates another paper")
+    new.add_argument("folder", type=Path, metavar="DIR")
+    jobs.add_stages(command(_job, "run one job of the workflow, as `snakemake -np` prints it"))
     return parser
 
 

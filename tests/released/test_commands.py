@@ -43,9 +43,7 @@ def test_stored_results_open_whole(stored, name):
 
 def test_the_methods_of_results(stored, monkeypatch):
     shown = []
-    monkeypatch.setattr(
-        "sgdcheck.publish.reader.display", lambda item, **_: shown.append(item.data)
-    )
+    monkeypatch.setattr("sgdcheck.report.reader.display", lambda item, **_: shown.append(item.data))
     monkeypatch.chdir("reproduce/print")
     results = sgdcheck.Results()
     assert results.errata() == ["piecewise-beats-constant-printed", "projected-step-printed"]

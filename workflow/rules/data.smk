@@ -1,37 +1,43 @@
 rule data:
-    """Make a setting's problems and compute their constants."""
+    """Make an experiment's cases: problems with their constants, and the runs' parameters."""
     input:
-        checked("data"),
+        claim_file=lambda wildcards: own_file(wildcards.experiment),
     output:
-        with_receipt(f"{BASE}/data/{{unit}}"),
+        cacheable(RESULTS / "data/{experiment}", "cases"),
     log:
-        f"{BASE}/logs/data/{{unit}}.log",
+        LOGS / "data/{experiment}.log",
     cache: True
-    priority: 2
-    threads: 1
+    priority: 3
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=1000,
         runtime=10,
     params:
-        order=lambda wildcards: layout.data_order(wildcards.unit),
+        config=experiment_config,
+        fingerprint=data_fingerprint,
     shell:
-        JOB
+        "sgdcheck job data {wildcards.experiment} --out {output.cases}"
+        " --config {params.config:q} --fingerprint {params.fingerprint} --log {log}"
 
 
 rule read:
-    """Read a user's data set and compute its constants."""
+    """Read a data set of the config, and compute its constants."""
     input:
-        checked("read"),
+        files=lambda w: declarable(study.datasets[w.dataset].path, study.datasets[w.dataset].rhs),
     output:
-        with_receipt(f"{BASE}/problems/{{name}}"),
+        cacheable(RESULTS / "problems/{dataset}", "problem"),
     log:
-        f"{BASE}/logs/read/{{name}}.log",
+        LOGS / "read/{dataset}.log",
     cache: True
-    threads: 1
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=2000,
         runtime=30,
     params:
-        order=lambda wildcards: layout.read_order(wildcards.name),
+        config=lambda wildcards: study.settings(f"{wildcards.dataset}."),
+        fingerprint=read_fingerprint,
     shell:
-        JOB
+        "sgdcheck job read {wildcards.dataset} --out {output.problem}"
+        " --config {params.config:q} --fingerprint {params.fingerprint} --log {log}"

@@ -1,16 +1,22 @@
 rule judge:
-    """Compute a chapter's verdicts, and the numbers behind its figures."""
+    """Hold the measurements against the statement, and give the verdict."""
     input:
-        checked("judge", lambda w: layout.runs(w.group) + layout.searches(w.group)),
+        runs=lambda wildcards: runs_of(wildcards.claim),
+        finds=lambda wildcards: finds_of(wildcards.claim),
     output:
-        directory(layout.judged("{group}")),
+        verdict=RESULTS / "verdicts/{claim}.json",
     log:
-        f"{VIEW}/logs/judge/{{group}}.log",
-    threads: 1
+        LOGS / "judge/{claim}.log",
+    conda:
+        ENVIRONMENT
     resources:
-        mem_mb=2000,
+        mem_mb=1000,
         runtime=10,
     params:
-        order=lambda wildcards: layout.judge_order(wildcards.group),
+        finds=lambda wildcards, input: optional("--finds", input.finds),
+        config=lambda wildcards: claim_config(wildcards.claim),
+        fingerprint=judge_fingerprint,
     shell:
-        JOB
+        "sgdcheck job judge {wildcards.claim} --runs {input.runs}{params.finds}"
+        " --out {output.verdict}"
+        " --config {params.config:q} --fingerprint {params.fingerprint} --log {log}"

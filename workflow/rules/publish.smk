@@ -1,130 +1,148 @@
-rule assemble:
-    """Gather the figures, and write the tables and pages."""
+rule gallery:
+    """Gather the verdicts and the figures, and write the tables and pages."""
     input:
-        checked(
-            "assemble",
-            lambda w: [
-                *map(layout.judged, layout.chapters),
-                *map(layout.drawn, layout.chapters),
-                *layout.paper_data,
-            ],
-        ),
+        verdicts=verdicts_of(study.chosen),
+        plots=plots_of(study.chosen),
     output:
-        report(ASSEMBLED, category="Verdicts and provenance"),
-        [
-            report(
-                f"{SITE}/figures/{entry.chapter}/{entry.id}.png",
-                caption=os.path.abspath(f"{SITE}/captions/{entry.id}.rst"),
-                category=f"{list(CHAPTERS).index(entry.chapter) + 1}. {CHAPTERS[entry.chapter]}",
-                labels={"claim": entry.id},
-            )
-            for entry in layout.chosen
-        ],
-        report(f"{SITE}/figures/verdicts.csv", category="Verdicts and provenance"),
+        provenance=report(str(SITE / "provenance.json"), category="Verdicts and provenance"),
+        verdicts=report(str(SITE / "figures/verdicts.csv"), category="Verdicts and provenance"),
+        claims=SITE / "figures/claims.json",
+        pages=[SITE / "figures/README.md", *(SITE / "docs" / name for name in study.pages)],
     log:
-        f"{VIEW}/logs/assemble.log",
-    threads: 1
+        SITE_LOGS / "gallery.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=1000,
         runtime=10,
     params:
-        order=lambda wildcards: layout.assemble_order(),
+        config=lambda wildcards: SITE_CONFIG,
+        fingerprint=of_all_code("gallery"),
     shell:
-        JOB
+        "sgdcheck job gallery --out {output.provenance}"
+        " --config {params.config:q} --fingerprint {params.fingerprint} --log {log}"
 
 
 rule notebook:
-    """Execute a notebook on the results."""
+    """Execute a notebook. It waits for the gallery, but is rerun only for what it quotes."""
     input:
-        checked("notebook", lambda w: [ASSEMBLED]),
+        source=lambda wildcards: declarable(NOTEBOOK_SOURCES / f"{wildcards.notebook}.py"),
+        quoted=quoted_by,
+        gallery=ancient(str(SITE / "figures/claims.json")),
     output:
-        f"{VIEW}/notebooks/{{name}}.ipynb",
+        SITE / "notebooks/{notebook}.ipynb",
     log:
-        f"{VIEW}/logs/notebook/{{name}}.log",
-    threads: 1
+        SITE_LOGS / "notebook/{notebook}.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=2000,
         runtime=20,
     params:
-        order=lambda wildcards: layout.notebook_order(wildcards.name),
+        source=lambda wildcards: str(NOTEBOOK_SOURCES / f"{wildcards.notebook}.py"),
+        config=lambda wildcards: SITE_CONFIG,
+        fingerprint=notebook_fingerprint,
     shell:
-        JOB
+        "sgdcheck job notebook --source {params.source:q} --out {output}"
+        " --config {params.config:q} --fingerprint {params.fingerprint} --log {log}"
 
 
-rule user_report:
-    """Write the verdicts and the report on a user's data, bound or claim."""
-    input:
-        checked(
-            "user_report",
-            lambda w: [layout.judged(w.group), layout.drawn(w.group), *layout.problems(w.group)],
-        ),
-    output:
-        directory(REPORT),
-    log:
-        f"{BASE}/logs/report/{{group}}.log",
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-    params:
-        order=lambda wildcards: layout.report_order(),
-    shell:
-        JOB
-
-
-if layout.config.is_reference:
+# Only the default config writes to the committed folders.
+if study.is_reference:
 
     rule publish:
-        """Copy the results to where they are committed."""
+        """Replace the committed files that differ from the rebuilt ones by more than rounding."""
         input:
-            checked("publish", lambda w: [ASSEMBLED, *NOTEBOOKS]),
+            gallery=rules.gallery.output.claims,
+            notebooks=expand(rules.notebook.output, notebook=NOTEBOOKS),
         output:
-            PUBLISHED,
-            layout.published,
+            record=update(RESULTS / "published.json"),
+            tables=update(expand("figures/{name}", name=["verdicts.csv", "audit.csv", "README.md"])),
+            figures=update(expand("figures/{e.stem}.{kind}", e=study.chosen, kind=["png", "csv"])),
+            pages=update(expand("docs/{name}", name=study.pages)),
+            notebooks=update(expand("notebooks/{name}.ipynb", name=NOTEBOOKS)),
         log:
-            f"{VIEW}/logs/publish.log",
+            LOGS / "publish.log",
         localrule: True
-        threads: 1
+        conda:
+            ENVIRONMENT
         resources:
-            mem_mb=500,
-            runtime=5,
+            mem_mb=2000,
+            runtime=20,
         params:
-            order=lambda wildcards: layout.publish_order(),
+            sources=lambda wildcards: [NOTEBOOK_SOURCES / f"{name}.py" for name in NOTEBOOKS],
+            config=lambda wildcards: SITE_CONFIG,
+            fingerprint=of_all_code("publish"),
         shell:
-            JOB
+            "sgdcheck job publish --notebooks {input.notebooks} --source {params.sources:q}"
+            " --out {output.record}"
+            " --config {params.config:q} --fingerprint {params.fingerprint} --log {log}"
+
+    rule publish_figure:
+        """The same for one figure, when it alone is asked for."""
+        input:
+            verdict=rules.judge.output.verdict,
+            plot=rules.plot.output.plot,
+        output:
+            record=RESULTS / "published/{chapter}/{claim}.json",
+            picture=update("figures/{chapter}/{claim}.png"),
+            numbers=update("figures/{chapter}/{claim}.csv"),
+        log:
+            LOGS / "publish/{chapter}/{claim}.log",
+        localrule: True
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=2000,
+            runtime=10,
+        params:
+            config=lambda wildcards: SITE_CONFIG,
+            fingerprint=lambda wildcards: fingerprint("publish_figure"),
+        shell:
+            "sgdcheck job publish_figure {wildcards.claim} --out {output.record}"
+            " --config {params.config:q} --fingerprint {params.fingerprint} --log {log}"
+
+    ruleorder: publish_figure > publish
 
 
 rule check:
     """Fail if a verdict is not the expected one, once the tables are written."""
     input:
-        checked("check", lambda w: [ASSEMBLED] + [PUBLISHED] * layout.config.is_reference),
+        gallery=rules.gallery.output.claims,
+        published=rules.publish.output.record if study.is_reference else [],
     output:
-        CHECKED,
+        SITE / "checked.json",
     log:
-        f"{VIEW}/logs/check.log",
+        SITE_LOGS / "check.log",
     localrule: True
-    threads: 1
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=500,
         runtime=5,
     params:
-        order=lambda wildcards: layout.site_order("check"),
+        config=lambda wildcards: SITE_CONFIG,
+        fingerprint=lambda wildcards: fingerprint("check"),
     shell:
-        JOB
+        "sgdcheck job check --out {output}"
+        " --config {params.config:q} --fingerprint {params.fingerprint} --log {log}"
 
 
 rule verify:
-    """Rebuild apart from figures/, and name whatever differs from it."""
+    """Rebuild apart from the committed files, and name whatever differs from them."""
     input:
-        ASSEMBLED,
-        NOTEBOOKS,
+        gallery=rules.gallery.output.claims,
+        notebooks=expand(rules.notebook.output, notebook=NOTEBOOKS),
     log:
-        f"{VIEW}/logs/verify.log",
-    threads: 1
+        SITE_LOGS / "verify.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=2000,
         runtime=20,
     params:
-        order=lambda wildcards: layout.site_order("verify"),
+        sources=lambda wildcards: [NOTEBOOK_SOURCES / f"{name}.py" for name in NOTEBOOKS],
+        config=lambda wildcards: SITE_CONFIG,
     shell:
-        JOB
+        "sgdcheck job verify --notebooks {input.notebooks} --source {params.sources:q}"
+        " --config {params.config:q} --log {log}"

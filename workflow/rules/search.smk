@@ -1,17 +1,20 @@
 rule search:
-    """Look for counterexamples, and audit the bounds that stand."""
+    """Look for a counterexample in the claim's class, and audit the bound if it stands."""
     input:
-        checked("search", lambda w: [f"{BASE}/runs/{w.unit}.pkl"]),
+        runs=lambda wildcards: runs_of(wildcards.claim),
     output:
-        f"{VIEW}/searches/{{unit}}.pkl",
+        finds=RESULTS / "searches/{claim}.npz",
     log:
-        f"{VIEW}/logs/search/{{unit}}.log",
+        LOGS / "search/{claim}.log",
     priority: 1
-    threads: 1
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=2000,
         runtime=60,
     params:
-        order=lambda wildcards: layout.search_order(wildcards.unit),
+        config=lambda wildcards: claim_config(wildcards.claim),
+        fingerprint=search_fingerprint,
     shell:
-        JOB
+        "sgdcheck job search {wildcards.claim} --runs {input.runs} --out {output.finds}"
+        " --config {params.config:q} --fingerprint {params.fingerprint} --log {log}"

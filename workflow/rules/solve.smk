@@ -1,37 +1,50 @@
 rule shard:
-    """Run one share of a setting's replicates."""
+    """Run one share of an experiment's replicates, if the config has `shards`."""
     input:
-        checked("shard", lambda w: [layout.data(w.unit)]),
+        cases=cases_of,
     output:
-        with_receipt(f"{BASE}/shards/{{unit}}/{{shard}}-of-{layout.config.shards}"),
+        cacheable(RESULTS / "shards/{experiment}/{shard}", "records"),
     log:
-        f"{BASE}/logs/shard/{{unit}}/{{shard}}.log",
+        LOGS / "shard/{experiment}/{shard}.log",
     cache: True
-    threads: 1
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=2000,
         runtime=60,
     params:
-        order=lambda wildcards: layout.solve_order(wildcards.unit, wildcards.shard),
+        config=experiment_config,
+        fingerprint=solve_fingerprint,
     shell:
-        JOB
+        "sgdcheck job solve {wildcards.experiment} --shard {wildcards.shard} --cases {input.cases}"
+        " --out {output.records}"
+        " --config {params.config:q} --fingerprint {params.fingerprint} --log {log}"
 
 
 rule solve:
-    """Run the solvers and the exact moments, or merge their shards. No bound is known here."""
+    """Run the solvers and the exact moments, or merge their shards. No bound is known here.
+
+    On a data set the experiment is DATASET.PART: a chapter's theorems, or a part of the advice.
+    """
     input:
-        checked("solve", lambda w: [layout.data(w.unit), *layout.shards(w.unit)]),
+        cases=cases_of,
+        shards=shards_of,
     output:
-        with_receipt(f"{BASE}/runs/{{unit}}"),
+        cacheable(RESULTS / "runs/{experiment}", "runs"),
     log:
-        f"{BASE}/logs/solve/{{unit}}.log",
+        LOGS / "solve/{experiment}.log",
     cache: True
-    priority: 1
-    threads: 1
+    priority: 2
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=2000,
         runtime=60,
     params:
-        order=lambda wildcards: layout.solve_order(wildcards.unit),
+        shards=lambda wildcards, input: optional("--shards", input.shards),
+        config=experiment_config,
+        fingerprint=solve_fingerprint,
     shell:
-        JOB
+        "sgdcheck job solve {wildcards.experiment} --cases {input.cases}{params.shards}"
+        " --out {output.runs}"
+        " --config {params.config:q} --fingerprint {params.fingerprint} --log {log}"

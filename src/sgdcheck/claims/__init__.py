@@ -1,1 +1,1 @@
-"""One folder a chapter, one module a statement or exhibit."""
+"""What a claim is, and how it is judged, attacked and audited. No theorem lives here."""

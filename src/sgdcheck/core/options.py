@@ -75,7 +75,7 @@ class Dataset(Source, Trial):
 
 
 class Conjecture(Strict):
-    """A user's bound, in the setting of a built-in claim."""
+    """A user's bound, in the experiment of a built-in claim."""
 
     like: str = Field(description="the id of the claim whose setting to use")
     bound: str = Field(description="your bound, in the symbols that `sgdcheck show` lists")
@@ -101,7 +101,7 @@ class Conjecture(Strict):
 
     @property
     def in_expectation(self) -> bool:
-        """Of a bound in a setting that has delta."""
+        """Of a bound in an experiment that has delta."""
         texts = " ".join((self.bound, *self.when, *(self.only_when or ())))
         return self.sense == "expectation" if self.sense else not re.search(r"\bdelta\b", texts)
 

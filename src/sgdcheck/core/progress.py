@@ -7,8 +7,12 @@ from pathlib import Path
 CHANNEL = "SGDCHECK_PROGRESS"
 
 
-def report(message: str, kind: str = "progress") -> None:
+def report(message: str) -> None:
     print(message, flush=True)
+    pass_on(message, "progress")
+
+
+def pass_on(message: object, kind: str) -> None:
     if channel := os.environ.get(CHANNEL):
         with Path(channel).open("a") as file:
-            file.write(json.dumps([kind, message]) + "\n")
+            file.write(json.dumps([kind, str(message)]) + "\n")

@@ -4,7 +4,6 @@ import fcntl
 import hashlib
 import json
 import os
-import pickle
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -17,7 +16,6 @@ from sgdcheck.core.errors import InputError
 FORMAT_VERSION = 1
 # Points the notebooks at results other than the committed ones.
 FOLDER_VARIABLE = "SGDCHECK_FIGURES"
-GENERATED_DOCS = ("comparisons.md", "errata.md", "coverage.md", "experiments.md", "problems.md")
 
 
 class DamagedFileError(RuntimeError):
@@ -70,27 +68,11 @@ def read_json(path: Path) -> dict[str, Any]:
         content: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
     except ValueError as error:
         raise DamagedFileError(path) from error
-    _check_version(path, content.pop("format_version"))
+    check_version(path, content.pop("format_version"))
     return content
 
 
-def save(path: Path, content: object) -> None:
-    """Store what one stage hands to the next. It is rebuilt whenever its code changes."""
-    with atomic(path) as scratch, scratch.open("wb") as file:
-        pickle.dump((FORMAT_VERSION, content), file, protocol=5)
-
-
-def load(path: Path) -> Any:
-    try:
-        with path.open("rb") as file:
-            version, content = pickle.load(file)
-    except (EOFError, pickle.UnpicklingError) as error:
-        raise DamagedFileError(path) from error
-    _check_version(path, version)
-    return content
-
-
-def _check_version(path: Path, version: int) -> None:
+def check_version(path: Path, version: int) -> None:
     if version > FORMAT_VERSION:
         raise InputError(f"{path} has format version {version}, which needs a newer sgdcheck")
 

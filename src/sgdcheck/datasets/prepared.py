@@ -1,5 +1,6 @@
 """A user's data as a problem, with what was done to it and what is hard about it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,12 +13,12 @@ from sgdcheck.problems.problem import Fact, Problem
 @dataclass(frozen=True, eq=False)
 class Prepared:
     problem: Problem
-    names: list[str]
+    names: Sequence[str]
     # A feature of the problem is (the original - centre)/scale.
     centres: Array
     scales: Array
     has_intercept: bool
-    notes: list[str]
+    notes: Sequence[str]
     # L/mu if the features were standardised, where they are not.
     standardised_condition: float | None
 
@@ -49,10 +50,10 @@ class Prepared:
         }
         return {name: None if np.isnan(value) else value for name, value in values.items()} | {
             "w_star": None if w_star is None else w_star.tolist(),
-            "features": self.names,
+            "features": list(self.names),
             "weights": None if w_star is None else self.in_original_units(w_star),
             "hypotheses": {
                 str(fact): fact in problem.facts for fact in Fact if fact != Fact.INDEPENDENT_DRAWS
             },
-            "notes": self.notes,
+            "notes": list(self.notes),
         }

@@ -5,7 +5,7 @@ lie far below it.
 """
 
 import numpy as np
-from scipy.special import bdtrik, betaincinv, logsumexp
+import scipy  # loads its modules on first use
 
 from sgdcheck.core.arrays import Array, Real
 
@@ -33,7 +33,7 @@ def mean_exceeds(samples: Array, level: Array, alpha: float) -> Array:
         for row in promising:
             payouts = np.minimum(samples[row] / level[row], _LARGEST_PAYOUT)
             wealth = np.log1p(_STAKES[:, None] * (payouts - 1)).sum(axis=1)
-            shown[row] = logsumexp(wealth) - np.log(len(_STAKES)) >= -np.log(alpha)
+            shown[row] = scipy.special.logsumexp(wealth) - np.log(len(_STAKES)) >= -np.log(alpha)
     return np.asarray(shown)
 
 
@@ -49,8 +49,8 @@ def mean_is_below(samples: Array, level: Array, cap: Array, alpha: float) -> Arr
 def probability_limits(failures: Real, trials: int, alpha: float) -> tuple[Array, Array]:
     """Clopper and Pearson's one-sided limits on the probability of failure."""
     with np.errstate(invalid="ignore"):
-        lower = betaincinv(failures, trials - failures + 1, alpha)
-        upper = 1 - betaincinv(trials - failures, failures + 1, alpha)
+        lower = scipy.special.betaincinv(failures, trials - failures + 1, alpha)
+        upper = 1 - scipy.special.betaincinv(trials - failures, failures + 1, alpha)
     return np.where(failures == 0, 0.0, lower), np.where(failures == trials, 1.0, upper)
 
 
@@ -75,7 +75,7 @@ def cautious_estimates(samples: Array, delta: float | None, later: int, alpha: f
 
 def _failures_needed(runs: int, delta: float, alpha: float) -> int:
     """So many failures have a probability below alpha, if each has at most delta."""
-    successes = bdtrik(alpha, runs, 1 - delta) if delta**runs < alpha else -1
+    successes = scipy.special.bdtrik(alpha, runs, 1 - delta) if delta**runs < alpha else -1
     return runs - int(np.floor(successes))
 
 

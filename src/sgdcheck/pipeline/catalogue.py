@@ -1,109 +1,152 @@
-"""The claims, their settings and the digests of their code, found without importing any of them.
+"""Finds the papers in a folder, and the claims in their modules.
 
-A claim's id is its file's name, its chapter is its folder, and its setting is the one it imports.
+A paper is a folder with a `paper.toml`. Each module in it holds a result, unless its name begins
+with an underscore. What cannot be found in this way is an error.
 """
 
-import hashlib
-import platform
 import re
-from collections.abc import Iterable
+import sys
+import tomllib
+from contextlib import nullcontext
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
-from importlib.metadata import requires, version
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
-import grimp
-
+from sgdcheck.claims.claim import Claim, Exhibit
 from sgdcheck.core.errors import InputError
-from sgdcheck.core.storage import sha256
+from sgdcheck.core.options import validated
+from sgdcheck.pipeline.paper import Headline, Paper
+from sgdcheck.pipeline.user_code import running
 
-PACKAGE = Path(__file__).parent.parent
-CHAPTERS = {
-    "noise": "Stochastic approximation and noise",
-    "kaczmarz": "The Kaczmarz method",
-    "steps": "Constant and piecewise-constant step sizes",
-    "batch_adagrad": "Batch AdaGrad",
-    "stochastic_adagrad": "Stochastic AdaGrad and Ghadimi-Lan",
-    "projected": "Projected SGD",
-    "networks": "Networks",
-}
+OUR_PAPERS = Path(__file__).parent.parent / "papers"
+NAME = r"[A-Za-z0-9][A-Za-z0-9_-]*"  # of a claim, an experiment or a chapter
+_TAKEN = ("all", "comparisons", "tightness", "your-bound", "your-claim")
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A claim, or an exhibit."""
-
-    id: str
+    declared: Exhibit
     chapter: str
-    module: str
-    setting: str
+    module: str  # its file, under the folder of the papers
+
+    @property
+    def id(self) -> str:
+        return self.declared.id
+
+    @property
+    def stem(self) -> str:
+        return f"{self.chapter}/{self.id}"
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    folder: Path
+    papers: list[Paper]
+    chapters: dict[str, str]
+    entries: dict[str, Entry]
+
+    def entry(self, claim_id: str) -> Entry:
+        if claim_id not in self.entries:
+            near = get_close_matches(claim_id, self.entries, n=3)
+            hint = f"Did you mean {' or '.join(near)}?" if near else "`sgdcheck list` names ours."
+            raise InputError(f"there is no claim {claim_id!r}. {hint}")
+        return self.entries[claim_id]
+
+
+def built_in(claim_id: str) -> Claim:
+    if not isinstance(claim := catalogue().entry(claim_id).declared, Claim):
+        raise InputError(f"{claim_id} is a figure, not a claim")
+    return claim
+
+
+def catalogue(folder: Path | None = None) -> Catalogue:
+    return _catalogue(folder or OUR_PAPERS)
 
 
 @cache
-def entries() -> dict[str, Entry]:
-    found = [
-        Entry(module.rpartition(".")[2].replace("_", "-"), chapter, module, _setting_of(module))
-        for chapter in CHAPTERS
-        for module in sorted(_graph().find_children(f"sgdcheck.claims.{chapter}"))
+def _catalogue(folder: Path) -> Catalogue:
+    if not folder.is_dir() or not (homes := _visible(folder)):
+        raise InputError(f"there is no folder {folder} with papers in it")
+    papers = sorted(map(_described, homes), key=lambda paper: paper.position)
+    chapters = {name: title for paper in papers for name, title in paper.chapters.items()}
+    entries: dict[str, Entry] = {}
+    for entry in _declared(folder, papers):
+        _require_fit(entry, entries, chapters)
+        entries[entry.id] = entry
+    for paper in papers:
+        if unknown := paper.ids - entries.keys():
+            raise InputError(f"{paper.name}/paper.toml names {min(unknown)}, which is no claim")
+    in_order = sorted(entries.values(), key=lambda e: (list(chapters).index(e.chapter), e.id))
+    papers = [_with_headlines(paper, list(entries.values())) for paper in papers]
+    return Catalogue(folder, papers, chapters, {entry.id: entry for entry in in_order})
+
+
+def _visible(folder: Path) -> list[Path]:
+    """The modules in it, and the folders that hold any."""
+    paths = sorted(folder.glob("[!._]*"))
+    return [
+        p for p in paths if p.suffix == ".py" or any(p.glob("**/*.py")) or any(p.glob("*.toml"))
     ]
-    return {entry.id: entry for entry in found}
 
 
-def entry(claim_id: str) -> Entry:
-    if claim_id not in entries():
-        near = get_close_matches(claim_id, entries(), n=3)
-        hint = f"Did you mean {' or '.join(near)}?" if near else "`sgdcheck list` names them all."
-        raise InputError(f"there is no claim {claim_id!r}. {hint}")
-    return entries()[claim_id]
+def _described(home: Path) -> Paper:
+    if not (home / "paper.toml").is_file():
+        raise InputError(f"{home} is no paper: that is a folder with a paper.toml")
+    try:
+        given = tomllib.loads((home / "paper.toml").read_text("utf-8-sig"))
+        chapters = {home.name: given.get("title", "")}
+        return validated(Paper, {"chapters": chapters, **given, "name": home.name})
+    except ValueError as error:
+        raise InputError(f"{home / 'paper.toml'}: {error}") from None
 
 
-def has_families(setting: str) -> bool:
-    return "sgdcheck.classes.family" in _graph().find_modules_directly_imported_by(setting)
+def _declared(folder: Path, papers: list[Paper]) -> list[Entry]:
+    package = "sgdcheck.papers" if folder == OUR_PAPERS else "papers"
+    if folder != OUR_PAPERS:
+        sys.modules[package] = ModuleType(package)
+        sys.modules[package].__path__ = [str(folder.resolve())]
+    modules = {}
+    for paper in papers:
+        for path in _visible(folder / paper.name):
+            if path.is_dir():
+                raise InputError(
+                    f"{path} cannot be read: a paper's modules stand in its own folder"
+                )
+            with nullcontext() if folder == OUR_PAPERS else running(path.resolve()):
+                name = import_module(f"{package}.{paper.name}.{path.stem}").__name__
+            modules[name] = f"{paper.name}/{path.name}", next(iter(paper.chapters), "")
+    found: dict[int, Entry] = {}
+    # A module is listed after those that it imports from, so each claim goes to its own.
+    for name in [name for name in sys.modules if name in modules]:
+        (file, chapter), values = modules[name], vars(sys.modules[name])
+        listed = (x for v in values.values() for x in (v if isinstance(v, list | tuple) else [v]))
+        if not (own := [x for x in listed if isinstance(x, Exhibit) and id(x) not in found]):
+            raise InputError(f"{file} declares no claim. A helper's name begins with an underscore")
+        found |= {id(x): Entry(x, values.get("CHAPTER", chapter), file) for x in own}
+    return list(found.values())
 
 
-def digest(*modules: str) -> str:
-    """Changes with the text of these modules, of all that they import, and with the libraries."""
-    closure = set(modules).union(*map(_upstream, modules))
-    parts = [*map(_module_checksum, sorted(closure)), *versions().values()]
-    return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16]
+def _require_fit(entry: Entry, earlier: dict[str, Entry], chapters: dict[str, str]) -> None:
+    experiment = entry.declared.experiment
+    for name in (entry.id, experiment.name, entry.chapter):
+        if name in _TAKEN or not re.fullmatch(NAME, name):
+            raise InputError(
+                f"{entry.module}: a claim needs an id of its own, made of letters, digits and "
+                f"hyphens; {name!r} will not do"
+            )
+    if entry.chapter not in chapters:
+        raise InputError(f"{entry.module}: no paper.toml has the chapter {entry.chapter!r}")
+    for other in earlier.values():
+        theirs = other.declared.experiment
+        if other.id == entry.id or (theirs.name == experiment.name and theirs is not experiment):
+            name = entry.id if other.id == entry.id else experiment.name
+            raise InputError(f"{name} is declared twice: in {other.module} and in {entry.module}")
 
 
-def checksum(paths: Iterable[Path]) -> str:
-    return hashlib.sha256(" ".join(map(sha256, paths)).encode()).hexdigest()
-
-
-def source_digest() -> str:
-    return digest(*_graph().modules)
-
-
-@cache
-def versions() -> dict[str, str]:
-    """Of Python, of every library that sgdcheck asks for, and of numba's compiler."""
-    needed = (line for line in requires("sgdcheck") or () if "extra ==" not in line)
-    names = sorted([*(re.split(r"[^\w-]", line)[0] for line in needed), "llvmlite"])
-    return {"python": platform.python_version()} | {name: version(name) for name in names}
-
-
-@cache
-def _graph() -> grimp.ImportGraph:
-    return grimp.build_graph("sgdcheck", cache_dir=None)
-
-
-@cache
-def _upstream(module: str) -> set[str]:
-    return _graph().find_upstream_modules(module)
-
-
-@cache
-def _module_checksum(module: str) -> str:
-    stem = PACKAGE.joinpath(*module.split(".")[1:])
-    return checksum([stem / "__init__.py" if stem.is_dir() else stem.with_suffix(".py")])
-
-
-def _setting_of(module: str) -> str:
-    imported = sorted(_graph().find_modules_directly_imported_by(module))
-    if settings := [name for name in imported if name.rpartition(".")[0] == "sgdcheck.settings"]:
-        return settings[0]
-    # A variant of another claim, such as the statement as printed, shares that claim's setting.
-    return _setting_of(next(name for name in imported if name.startswith("sgdcheck.claims.")))
+def _with_headlines(paper: Paper, entries: list[Entry]) -> Paper:
+    own = (entry.declared for entry in entries if entry.module.startswith(f"{paper.name}/"))
+    rows = {c.id: Headline(title=c.source) for c in own if isinstance(c, Claim) and not c.erratum}
+    return paper if paper.headlines else paper.model_copy(update={"headlines": rows})

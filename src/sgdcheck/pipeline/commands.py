@@ -11,15 +11,15 @@ from sgdcheck.core.storage import exclusive
 from sgdcheck.datasets.limits import require_file_size
 from sgdcheck.pipeline.config import Config
 from sgdcheck.pipeline.delivery import WORKSPACE, deliver, files_under, require_free
-from sgdcheck.pipeline.launch import HOME, launch
-from sgdcheck.pipeline.layout import OWN, Layout
+from sgdcheck.pipeline.launch import launch
 
 # Checked before any work is done; every other name is checked before anything is copied.
 _SURE_TO_BE_WRITTEN = ("verdicts.csv", "cases.csv", "summary.txt", "claims.json")
+_DELIVERED = ("figures/", "docs/", "notebooks/", "print/", "provenance.json")
 
 
 @dataclass(frozen=True)
-class Manner:
+class RunOptions:
     seed: int = 0
     scale: str = "default"
     cores: str = "all"
@@ -34,60 +34,54 @@ def workspace(out: Path) -> Path:
     return (out / WORKSPACE).resolve()
 
 
-def data(entry: Mapping[str, Any], out: Path, manner: Manner | None = None) -> None:
+def data(entry: Mapping[str, Any], out: Path, options: RunOptions | None = None) -> None:
     validated(Dataset, {**entry, "name": "yours"})  # so that a slip is named as it was typed
     paths = {key: Path(entry[key]).resolve() for key in ("path", "rhs") if entry.get(key)}
-    _own({"datasets": [{**entry, **paths, "name": "yours"}]}, "data-yours", out, manner or Manner())
+    _own(
+        {"datasets": [{**entry, **paths, "name": "yours"}]},
+        "data-yours",
+        out,
+        options or RunOptions(),
+    )
 
 
-def bound(conjecture: Mapping[str, Any], out: Path, manner: Manner) -> None:
-    from sgdcheck.pipeline.entries import load_entries
-
-    load_entries(validated(Conjecture, conjecture).model_dump())  # a slip is named at once
-    _own({"conjecture": conjecture}, OWN, out, manner)
+def bound(conjecture: Mapping[str, Any], out: Path, options: RunOptions) -> None:
+    validated(Conjecture, conjecture)  # so that a slip is named as it was typed
+    _own({"conjecture": conjecture}, "own", out, options)
 
 
-def claim(file: Path, out: Path, manner: Manner) -> None:
-    if file.suffix != ".py" or not file.is_file():
-        raise InputError(f"there is no Python file {file}")
-    _own({"claim_file": file.resolve()}, OWN, out, manner)
+def claim(file: Path, out: Path, options: RunOptions) -> None:
+    _own({"claim_file": file.resolve()}, "own", out, options)
 
 
-def reproduce(settings: Mapping[str, Any], out: Path, manner: Manner) -> None:
-    config = validated(Config, {"seed": manner.seed, "scale": manner.scale, **settings})
-    layout, folder = Layout(config.model_dump(), HOME / "workflow"), workspace(out)
+def reproduce(settings: Mapping[str, Any], out: Path, options: RunOptions) -> None:
+    from sgdcheck.pipeline.study import Study
+
+    study = Study({"seed": options.seed, "scale": options.scale, **settings})
+    # The grids are spelt out, since a checkout's config may have changed them.
+    config, folder = study.config.model_copy(update=study.grids), workspace(out)
     require_free(out, ["figures/verdicts.csv", "figures/README.md"])
     with exclusive(folder / "command.lock"):
         surprise = None
         try:
-            launch(config, folder, manner.cores, manner.show)
+            launch(config, folder, options.cores, options.show)
         except CheckFailedError as error:  # the tables are written, and show what went wrong
             surprise = error
-        notebooks = (
-            files_under(folder / layout.view / "notebooks", "notebooks/")
-            if layout.notebooks
-            else {}
-        )
-        site = {
-            name: path
-            for name, path in files_under(folder / layout.site).items()
-            if not name.startswith("captions")
-        }
-        deliver(site | notebooks, out)
+        site = files_under(folder / study.site).items()
+        deliver({name: path for name, path in site if name.startswith(_DELIVERED)}, out)
     if surprise:
         raise surprise
 
 
-def _own(settings: Mapping[str, Any], group: str, out: Path, manner: Manner) -> None:
+def _own(settings: Mapping[str, Any], group: str, out: Path, options: RunOptions) -> None:
     config = validated(
-        Config, {"seed": manner.seed, "scale": manner.scale, "claims": [], **settings}
+        Config, {"seed": options.seed, "scale": options.scale, "claims": [], **settings}
     )
     for dataset in config.datasets:
         for path in filter(None, (dataset.path, dataset.rhs)):
             require_file_size(path)
-    layout = Layout(config.model_dump(), HOME / "workflow")
     require_free(out, _SURE_TO_BE_WRITTEN)
     folder = workspace(out)
     with exclusive(folder / "command.lock"):
-        launch(config, folder, manner.cores, manner.show)
-        deliver(files_under(folder / layout.base / "reports" / group), out)
+        launch(config, folder, options.cores, options.show)
+        deliver(files_under(folder / config.results / "reports" / group), out)

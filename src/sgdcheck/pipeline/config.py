@@ -3,16 +3,19 @@
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from sgdcheck.core.options import Conjecture, Dataset, Strict
 from sgdcheck.core.scales import Scale
-from sgdcheck.pipeline import catalogue
 
 
 class Config(Strict):
+    # Any other key must name a comparison, and hold its grid. `Study` sees to that.
+    model_config = ConfigDict(extra="allow")
+
     seed: int = Field(0, ge=0)
     scale: Scale = "default"
+    papers: Path | None = None  # a folder of papers, in the place of ours
     claims: tuple[str, ...] = ("all",)
     datasets: tuple[Dataset, ...] = ()
     conjecture: Conjecture | None = None
@@ -35,24 +38,5 @@ class Config(Strict):
         return self
 
     @property
-    def chosen(self) -> list[catalogue.Entry]:
-        """`claims` may name claims, chapters, or `all`."""
-        single = {
-            catalogue.entry(name).id
-            for name in self.claims
-            if name not in ("all", *catalogue.CHAPTERS)
-        }
-        return [
-            e
-            for e in catalogue.entries().values()
-            if e.id in single or {"all", e.chapter} & set(self.claims)
-        ]
-
-    @property
-    def is_complete(self) -> bool:
-        return len(self.chosen) == len(catalogue.entries())
-
-    @property
-    def is_reference(self) -> bool:
-        """Whether these are the settings of the committed figures."""
-        return self.is_complete and (self.seed, self.scale, self.medium) == (0, "default", "paper")
+    def results(self) -> Path:
+        return Path("results", f"{self.scale}-{self.seed}")

@@ -48,7 +48,7 @@ def files_under(folder: Path, prefix: str = "") -> dict[str, Path]:
     return {
         f"{prefix}{path.relative_to(folder)}": path
         for path in folder.rglob("[!.]*")
-        if path.is_file() and path.suffix != receipts.SUFFIX
+        if path.is_file() and not path.name.endswith(receipts.SUFFIX)
     }
 
 

@@ -1,46 +1,70 @@
-"""A job's receipt: a digest of its order, of what it read and of what it wrote.
+"""A job's receipt: its fingerprint, and the checksum of each file that it read or wrote.
 
-Snakemake forgets parameters with its `.snakemake` folder, and never looks inside an output. So a
-result is kept only while its receipt matches what is on the disk.
+Snakemake forgets parameters with its `.snakemake` folder, then goes by the times of files, and
+never looks inside an output. So a result is kept exactly as long as its receipt matches the disk.
 """
 
 import hashlib
-import json
-from collections.abc import Iterator, Sequence
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib.util import source_from_cache
 from pathlib import Path
-from urllib.parse import unquote
 
-from sgdcheck.core.errors import InputError
-from sgdcheck.core.storage import sha256, write_text
+from sgdcheck.core.storage import DamagedFileError, read_json, sha256, write_json
 
-SUFFIX = ".receipt"
+SUFFIX = ".receipt.json"
 
 
-def write(order: str, inputs: Sequence[Path], outputs: Sequence[Path]) -> None:
-    write_text(_place(outputs), _digest(order, inputs, outputs))
+def write(first_output: Path, fingerprint: str, files: Iterable[Path]) -> None:
+    checksums = {str(path): _checksum(str(path)) for path in files}
+    write_json(first_output.with_suffix(SUFFIX), {"fingerprint": fingerprint, "files": checksums})
 
 
-def matches(order: str, inputs: Sequence[Path], outputs: Sequence[Path]) -> bool:
+def matches(first_output: Path, fingerprint: str) -> bool:
     try:
-        return _place(outputs).read_bytes() == _digest(order, inputs, outputs).encode()
-    except (OSError, InputError):
+        receipt = read_json(first_output.with_suffix(SUFFIX))
+        is_current: bool = receipt["fingerprint"] == fingerprint
+        return is_current and all(_checksum(path) == sha for path, sha in receipt["files"].items())
+    except (OSError, KeyError, DamagedFileError):
         return False
 
 
-def _place(outputs: Sequence[Path]) -> Path:
-    return outputs[0].with_name(outputs[0].name + SUFFIX)
+@contextmanager
+def watching(folders: Iterable[Path]) -> Iterator[set[Path]]:
+    """The files in these folders that a user's code opens, or imports, only once it is running."""
+    homes, found = [folder.resolve() for folder in folders], set[Path]()
+    loaded = {getattr(module, "__file__", None) for module in list(sys.modules.values())}
+    opened: set[str] = set()
+
+    def note(event: str, arguments: tuple[object, ...]) -> None:
+        if event == "open" and isinstance(name := arguments[0], str | os.PathLike):
+            opened.add(os.path.abspath(name))  # noqa: PTH100, since resolving opens nothing
+
+    if homes:
+        sys.addaudithook(note)
+    yield found
+    ours = (
+        sys.prefix,
+        sys.base_prefix,
+        str(Path(__file__).parent.parent),
+        str(Path("results").resolve()),
+    )
+    for name in {
+        source_from_cache(name) if name.endswith(".pyc") else name for name in opened.copy()
+    }:
+        is_theirs = name not in loaded and not any(map(Path(name).is_relative_to, ours))
+        if is_theirs and Path(name).is_file() and any(map(Path(name).is_relative_to, homes)):
+            found.add(Path(os.path.relpath(name)))
 
 
-def _digest(order: str, inputs: Sequence[Path], outputs: Sequence[Path]) -> str:
-    """It holds no path, since the shared cache may hand a result to a twin job elsewhere."""
-    undeclared = map(Path, json.loads(unquote(order)).get("writes", ()))
-    pieces = (piece for path in (*inputs, *outputs, *undeclared) for piece in _contents(path))
-    return hashlib.sha256(" ".join([order, *pieces]).encode()).hexdigest()
-
-
-def _contents(path: Path) -> Iterator[str]:
-    if path.is_dir():
-        for inner in sorted(path.glob("[!.]*")):
-            yield from (f"{inner.name}:{piece}" for piece in _contents(inner))
-    elif path.suffix != SUFFIX:
-        yield sha256(path)
+@cache
+def _checksum(name: str) -> str | None:
+    """Of a folder, it covers the names and contents of all its files."""
+    if (path := Path(name)).is_dir():
+        inside = sorted(inner for inner in path.glob("[!.]*") if not inner.name.endswith(SUFFIX))
+        listing = " ".join(f"{inner.name}:{_checksum(str(inner))}" for inner in inside)
+        return hashlib.sha256(listing.encode()).hexdigest()
+    return sha256(path) if path.exists() else None

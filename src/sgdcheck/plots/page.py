@@ -46,7 +46,10 @@ def save(spec: Mapping[str, Any], numbers: pd.DataFrame, medium: str, *paths: Pa
 
 
 def _figure(spec: Mapping[str, Any], numbers: pd.DataFrame, medium: Medium) -> Figure:
-    panels = [Axes(**panel) for panel in spec["panels"]]
+    if not (panels := [Axes(**panel) for panel in spec["panels"]]):
+        blank = Figure(figsize=(medium.width, 1), dpi=medium.dpi)
+        blank.text(0.5, 0.5, "No case has anything to draw.", ha="center")
+        return blank
     parts = [numbers[numbers["panel"] == k] for k in range(len(panels))]
     columns = min(spec["columns"], len(panels))
     rows = [range(k, min(k + columns, len(panels))) for k in range(0, len(panels), columns)]

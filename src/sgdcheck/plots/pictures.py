@@ -6,9 +6,8 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes as Canvas
-from matplotlib.colors import LogNorm
+from matplotlib.colors import LinearSegmentedColormap, LogNorm
 
 from sgdcheck.core.numbers import Axes, Mark
 from sgdcheck.plots.style import FAINT, INK, Look
@@ -64,7 +63,7 @@ def draw_map(
     grid = rows.pivot_table("z", "y", "x")
     reach = float(np.exp(np.abs(np.log(grid.to_numpy())).max())) ** 1.6
     ends = [styles[name].colour for name in ("piecewise", "constant")]
-    colours = sns.blend_palette([ends[0], "white", ends[1]], as_cmap=True)
+    colours = LinearSegmentedColormap.from_list("ratio", [ends[0], "white", ends[1]])
     canvas.imshow(grid, origin="lower", aspect="auto", cmap=colours, norm=LogNorm(1 / reach, reach))
     for (row, column), value in np.ndenumerate(grid.to_numpy()):
         text = f"{value:.2g}" if value < 100 else f"{value:.0f}"

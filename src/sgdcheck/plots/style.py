@@ -1,12 +1,11 @@
 """The house style. A hue names a method in every figure, and its shades name problems or steps."""
 
 from collections.abc import Sequence
-from colorsys import rgb_to_hls
+from colorsys import hls_to_rgb, rgb_to_hls
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import seaborn as sns
 from matplotlib.axes import Axes as Canvas
 from matplotlib.colors import to_rgb
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
@@ -33,8 +32,8 @@ class Look:
 
 def shade(colour: Any, lightness: float) -> Any:
     """Less saturated than its hue, which would glare when it is lightened."""
-    saturation = rgb_to_hls(*to_rgb(colour))[2]
-    return sns.set_hls_values(colour, l=lightness, s=min(saturation, 0.95 - 0.6 * lightness))
+    tone, _, saturation = rgb_to_hls(*to_rgb(colour))
+    return hls_to_rgb(tone, lightness, min(saturation, 0.95 - 0.6 * lightness))
 
 
 def shades(colour: Any, count: int, lightest: float = 0.68, darkest: float = 0.16) -> list[Any]:
@@ -110,7 +109,12 @@ MEDIA = {"paper": Medium(7.4, 2.35, 9, 180), "slides": Medium(13.33, 4.0, 15.5, 
 
 def rc(medium: Medium) -> dict[Any, Any]:
     size = medium.font
-    return dict(sns.axes_style("ticks")) | {
+    inked = ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color")
+    return dict.fromkeys(inked, ".15") | {
+        "axes.axisbelow": True,
+        "lines.solid_capstyle": "round",
+        "patch.edgecolor": "w",
+        "patch.force_edgecolor": True,
         "font.family": "DejaVu Sans",  # ships with matplotlib, so every machine draws alike
         "mathtext.fontset": "dejavusans",
         "font.size": size,

@@ -1,1 +1,5 @@
-"""One module a stage. Each has `run(order, inputs, outputs)`, and imports only what it needs."""
+"""One module a stage. Its `run(study, job)` gives any files that the command line does not name.
+
+The text of a stage, and of all that it imports, is part of its jobs' fingerprints. So those that
+take long do not import `Study`, which would bring in the claims.
+"""

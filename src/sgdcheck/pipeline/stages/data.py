@@ -1,13 +1,10 @@
-"""Makes a setting's problems, with their constants."""
+"""Makes an experiment's cases: problems with their constants, and the parameters of their runs."""
 
-from pathlib import Path
 from typing import Any
 
-from sgdcheck.checking.setting import Context
-from sgdcheck.core.storage import save
-from sgdcheck.pipeline.loading import load_setting
+from sgdcheck.core import archive
 
 
-def run(order: dict[str, Any], inputs: list[Path], outputs: list[Path]) -> None:
-    (name,) = order["settings"]
-    save(outputs[0], list(load_setting(name).cases(Context(**order["context"]))))
+def run(study: Any, job: Any) -> None:
+    (experiment,) = study.experiments(job.experiment)
+    archive.save(job.out, {"cases": list(experiment.cases(study.context(job.experiment)))})

@@ -12,13 +12,19 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
 from sgdcheck.core.storage import FOLDER_VARIABLE, write_text
-from sgdcheck.publish.markup import prose
-from sgdcheck.publish.pages import errata
-from sgdcheck.publish.stored import read_results
+from sgdcheck.pipeline.stages.gallery import stored_of
+from sgdcheck.pipeline.study import Study
+from sgdcheck.report.markup import prose
+from sgdcheck.report.pages import errata
+from sgdcheck.report.stored import read_results
 
 
-def run(order: dict[str, Any], inputs: list[Path], outputs: list[Path]) -> None:
-    execute(Path(order["source"]), Path(order["site"], "figures"), outputs[0])
+def run(study: Study, job: Any) -> list[Path]:
+    (source,) = job.source
+    execute(source, study.site / "figures", job.out)
+    quoted = study.quoted_in(source)
+    pictures = [study.site / "figures" / f"{entry.stem}.png" for entry in quoted]
+    return [*pictures, *(path for entry in quoted for path in stored_of(study, entry))]
 
 
 def execute(source: Path, figures: Path, executed: Path) -> None:

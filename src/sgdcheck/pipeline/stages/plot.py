@@ -1,20 +1,19 @@
-"""Draws a group's figures from their numbers."""
+"""Picks the numbers of a claim's figure, and draws it from them alone."""
 
 from pathlib import Path
 from typing import Any
 
+from sgdcheck.claims.tabulate import tabulate
 from sgdcheck.core.numbers import read_numbers
-from sgdcheck.core.progress import report
-from sgdcheck.core.storage import atomic, read_json
+from sgdcheck.core.storage import write_json
+from sgdcheck.pipeline.evidence import evidence
 from sgdcheck.plots import page
 
 
-def run(order: dict[str, Any], inputs: list[Path], outputs: list[Path]) -> None:
-    report("drawing")
-    suffixes = (".png", ".pdf") if order["pdf"] else (".png",)
-    with atomic(outputs[0]) as folder:
-        folder.mkdir()
-        for path in sorted(inputs[0].glob("*.json")):
-            if (figure := read_json(path)["figure"])["panels"]:
-                paths = [folder / f"{path.stem}{suffix}" for suffix in suffixes]
-                page.save(figure, read_numbers(path.with_suffix(".csv")), order["medium"], *paths)
+def run(study: Any, job: Any) -> list[Path]:
+    claim, (picture,) = study.claim(job.claim), job.picture
+    plot = tabulate(claim, *evidence(claim, job), stem := picture.with_suffix(""))
+    numbers = picture.with_suffix(".csv")
+    page.save(plot["figure"], read_numbers(numbers), study.config.medium, picture, *job.pdf)
+    write_json(job.out, plot)
+    return [numbers, Path(f"{stem}-table.csv")]

@@ -1,23 +1,35 @@
-"""Copies the site's figures, generated pages and notebooks to where they are committed."""
+"""Brings the committed figures, pages and notebooks up to date."""
 
-import shutil
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from sgdcheck.core.storage import atomic, write_text
-from sgdcheck.publish.pages import README, with_results
-from sgdcheck.publish.stored import read_results
+from sgdcheck.core.storage import read_json, sha256, write_json
+from sgdcheck.pipeline.committed import FIGURES, update
+from sgdcheck.pipeline.stages.gallery import stored_of
+from sgdcheck.pipeline.study import Study
+from sgdcheck.report.pages import README
 
 
-def run(order: dict[str, Any], inputs: list[Path], outputs: list[Path]) -> None:
-    site = Path(order["site"])
-    with atomic(Path("figures")) as figures:
-        shutil.copytree(site / "figures", figures)
-    notebooks = [path for path in inputs if path.suffix == ".ipynb"]
-    for path in (*site.glob("docs/*"), *notebooks):
-        with atomic(Path(path.parent.name, path.name)) as copy:
-            shutil.copyfile(path, copy)
-    if (readme := Path(README)).exists():
-        text = with_results(readme.read_text(encoding="utf-8"), read_results(site / "figures"))
-        write_text(readme, text)
-    write_text(outputs[0], "")
+def run(study: Study, job: Any) -> list[Path]:
+    # What differs from this folder's last build is no matter of the processor, however slight.
+    built = {
+        entry.id: list(map(sha256, [*stored_of(study, entry), numbers]))
+        for entry in study.chosen
+        for numbers in [study.site / FIGURES / f"{entry.stem}.csv"]
+    }
+    last = read_json(job.out)["built"] if job.out.exists() else {}
+    changed = [name for name, checksums in built.items() if last.get(name, checksums) != checksums]
+    with TemporaryDirectory() as scratch:
+        made = update(
+            study, list(zip(job.source, job.notebooks, strict=True)), Path(scratch), changed
+        )
+        made.apply()
+    write_json(
+        job.out, {"replaced": list(map(str, made.files)), "why": made.reasons, "built": built}
+    )
+    return [
+        *(study.site / FIGURES, FIGURES, Path(README)),
+        *(Path("docs", name) for name in study.pages),
+        *(Path("notebooks", path.name) for path in job.notebooks),
+    ]

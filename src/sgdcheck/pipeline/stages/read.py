@@ -3,19 +3,21 @@
 from pathlib import Path
 from typing import Any
 
+from sgdcheck.core import archive
 from sgdcheck.core.options import Source
 from sgdcheck.core.progress import report
-from sgdcheck.core.storage import save
 from sgdcheck.datasets.files import read
 from sgdcheck.datasets.preparation import prepare
 from sgdcheck.datasets.prepared import Prepared
 
 
-def run(order: dict[str, Any], inputs: list[Path], outputs: list[Path]) -> None:
+def run(study: Any, job: Any) -> list[Path]:
     report("reading the data")
-    data = prepared(Source(**order["source"]), order["seed"])
+    source = study.datasets[job.dataset]
+    data = prepared(source, study.config.seed)
     report(f"{data.problem.n:,} rows and {data.problem.d:,} features")
-    save(outputs[0], data)
+    archive.save(job.out, {"data": data})
+    return list(filter(None, (source.path, source.rhs)))
 
 
 def prepared(source: Source, seed: int) -> Prepared:

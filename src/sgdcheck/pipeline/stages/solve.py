@@ -1,33 +1,28 @@
 """Runs the solvers: one shard of their replicates, or all that no shard has done."""
 
-from pathlib import Path
 from textwrap import shorten
 from typing import Any
 
-from sgdcheck.checking.setting import Context, Role
-from sgdcheck.checking.solve import measure, shard
+from sgdcheck.core import archive
 from sgdcheck.core.progress import report
-from sgdcheck.core.storage import load, save
-from sgdcheck.pipeline.loading import load_setting
+from sgdcheck.experiments.experiment import Role
+from sgdcheck.experiments.solve import measure, shard
 
 
-def run(order: dict[str, Any], inputs: list[Path], outputs: list[Path]) -> None:
-    settings = {name: load_setting(name) for name in order["settings"]}
-    context = Context(**order["context"])
-    data, *shards = map(load, inputs)
-    if order["adopt"]:
-        context = context.on(data.problem)
+def run(study: Any, job: Any) -> None:
+    given, *shards = map(archive.load, [*job.cases, *job.shards])
+    context, problem = study.context(job.experiment), "data" in given and given["data"].problem
+    context = context.on(problem) if problem else context
     results: dict[str, object] = {}
-    for name, setting in settings.items():
+    for experiment in study.experiments(job.experiment):
+        name = experiment.name
         cases = (
-            list(setting.adopt(data.problem, Role.USER, context))
-            if setting.adopt and order["adopt"]
-            else data
+            list(experiment.cases_on(problem, Role.USER, context)) if problem else given["cases"]
         )
-        if order["shard"]:
-            results[name] = shard(setting, cases, context, *order["shard"])
+        if job.shard:
+            results[name] = shard(experiment, cases, context, *map(int, job.shard.split("-of-")))
         else:
-            report(f"running {shorten(setting.method, 80, placeholder=' ...')}")
+            report(f"running {shorten(experiment.method, 80, placeholder=' ...')}")
             done = {key: records for part in shards for key, records in part[name].items()}
-            results[name] = [measure(setting, case, context, done) for case in cases]
-    save(outputs[0], results)
+            results[name] = [measure(experiment, case, context, done) for case in cases]
+    archive.save(job.out, results)

@@ -1,0 +1,1 @@
+"""Which schedule to use on a user's data."""

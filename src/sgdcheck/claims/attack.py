@@ -1,0 +1,146 @@
+"""The search stage: tries to break a claim, and audits it if it stands."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from textwrap import fill
+
+from sgdcheck.claims import witness
+from sgdcheck.claims.audit import Audit, audit
+from sgdcheck.claims.claim import Claim, Statement, Verdict
+from sgdcheck.claims.free_constant import FreeConstant, fixed_at, smallest_constant
+from sgdcheck.claims.judge import Judgement, judge
+from sgdcheck.claims.search import CLEAR, Search, by_margin, within
+from sgdcheck.experiments.experiment import Context, Role
+from sgdcheck.experiments.pictures import picture
+from sgdcheck.experiments.solve import TIGHTEST, Measured
+
+# How many families go on to climb for a tightness, and the margin at which one is reached.
+_LEADING, _ATTAINED = 4, -0.001
+
+
+@dataclass(frozen=True)
+class Findings:
+    cases: Sequence[Measured] = ()
+    tried: Mapping[str, int] = field(default_factory=dict)  # how many cases, by family
+    reach: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # as the search has it
+    unserved: Mapping[str, str] = field(default_factory=dict)  # why a family has no case
+    script: str | None = None  # reproduces the counterexample among `cases`
+    audits: Sequence[Audit] = field(default_factory=tuple)
+    free: FreeConstant | None = None
+
+    def settled(self, claim: Claim) -> Claim:
+        """The claim with its free constant at the smallest value that survived."""
+        if self.free is None:
+            return claim
+        return replace(claim, statement=fixed_at(claim.statement, self.free.name, self.free.value))
+
+
+def attack(
+    claim: Claim,
+    context: Context,
+    fixed: Sequence[Measured],
+    report: Callable[[str], None] = lambda message: None,
+) -> Findings:
+    report("surveying the class")
+    search = Search(claim.experiment, context)
+    search.survey(context.pick(48, 128, 1024))
+    fixed = [case for case in fixed if case.role not in (Role.CONTROL, Role.ILLUSTRATION)]
+    evaluations = context.pick(200, 700, 8000)
+    findings = Findings()
+    if claim.free:
+        report(f"searching for the smallest {claim.free}")
+        findings = Findings(
+            free=smallest_constant(search, claim.statement, claim.free, fixed, evaluations)
+        )
+        claim = findings.settled(claim)
+    found: list[Measured] = []
+    for statement in claim.statements:
+        # A further climb could beat a free constant by a hair, and so refute its own answer.
+        if not claim.free and (
+            refuting := _counterexample(search, claim, statement, evaluations, report)
+        ):
+            report("found a counterexample, and confirmed it")
+            found = [refuting]
+            # The smallest counterexample is too short to show how far off the bound can be.
+            if claim.regime is not None and (far := search.best(statement, within(claim.regime))):
+                found.append(replace(far, name=TIGHTEST))
+            break
+        found += _closest(search, claim, statement, evaluations)
+    counts = search.counts
+    unserved = {name: why for name, why in search.refusals.items() if name not in counts}
+    findings = replace(findings, cases=found, tried=counts, reach=search.reach, unserved=unserved)
+    judgement = judge(claim, [*fixed, *found])
+    if judgement.verdict == Verdict.REFUTED:
+        return _with_witness(findings, search, judgement)
+    if claim.expected != Verdict.HOLDS or claim.regime is None:
+        return findings
+    report("auditing")
+    audits = [
+        audit(search, s, judgement.tightness if s is claim.statement else 0.0, fixed, claim.sharper)
+        for s in claim.statements
+    ]
+    return replace(findings, audits=audits)
+
+
+def _counterexample(
+    search: Search,
+    claim: Claim,
+    statement: Statement,
+    evaluations: int,
+    report: Callable[[str], None],
+) -> Measured | None:
+    regime = claim.regime or () if statement is claim.statement else ()
+    # A theorem of ours has a tightness for each term, and so less need of a climb in every family.
+    first, breadth = (
+        (2 * evaluations, None) if claim.is_unfamiliar else (evaluations // 4, _LEADING)
+    )
+    second = evaluations // 2 if claim.is_unfamiliar else evaluations
+    for score, budget, among in (
+        (by_margin, first, breadth),
+        (within(regime), second, _LEADING),
+    ):
+        report(f"searching, {len(search.tried)} cases tried")
+        search.climb(statement, score, budget, enough=CLEAR, among=among)
+        if found := search.smallest_counterexample(statement, evaluations // 4):
+            return found
+    if claim.is_unfamiliar:
+        search.climb_anew(statement, evaluations)
+        report("asking PEPit")
+        search.consult_pepit(statement, search.context.pick(8, 20, 100))
+    return search.smallest_counterexample(statement, evaluations // 4 * claim.is_unfamiliar)
+
+
+def _closest(
+    search: Search, claim: Claim, statement: Statement, evaluations: int
+) -> list[Measured]:
+    is_main = statement is claim.statement
+    scores = {TIGHTEST: within(claim.regime or ())} if is_main else {"closest": within(())}
+    if claim.is_unfamiliar:  # a long run may end far below a bound that its start touches
+        scores["closest"] = by_margin
+    for name, regime in claim.parts.items() if is_main else ():
+        search.climb(statement, within(regime), evaluations, enough=_ATTAINED, among=_LEADING)
+        scores[f"{TIGHTEST}, {name}"] = within(regime)
+    return [
+        replace(case, name=name)
+        for name, score in scores.items()
+        if (case := search.best(statement, score, afresh=not claim.free))
+    ]
+
+
+def _with_witness(findings: Findings, search: Search, judgement: Judgement) -> Findings:
+    claim, judged, context = judgement.claim, judgement.exemplar, search.context
+    assert judged and judged.witness
+    origin, name, point = judged.case.origin, judged.case.name, judged.witness
+    case = (
+        search.case(origin)
+        if origin
+        else next(c for c in claim.experiment.cases(context) if c.name == name)
+    )
+    plan = claim.experiment.plan(case, context)
+    title = f"A counterexample to {claim.id}:\n{fill(case.name, 96)}."
+    findings = replace(findings, script=witness.script(title, point.points, point.index, plan))
+    if not (claim.is_unfamiliar and plan.subject):
+        return findings
+    seen = point.points.observation
+    drawn = picture(case.problem, plan.subject.method, int(seen.column(seen.updates)[point.index]))
+    return replace(findings, cases=[*findings.cases, drawn])

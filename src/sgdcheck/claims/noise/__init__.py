@@ -1,1 +1,0 @@
-"""Stochastic approximation and noise."""

@@ -1,1 +1,0 @@
-"""Figures that are drawn only for a user's data."""

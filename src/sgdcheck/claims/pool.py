@@ -1,0 +1,57 @@
+"""Many cases' points as a few long observations, so that a statement meets all at once."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from sgdcheck.claims.claim import Statement
+from sgdcheck.claims.points import Points
+from sgdcheck.core.arrays import Array
+from sgdcheck.evidence.observation import Observation, concatenated
+from sgdcheck.experiments.experiment import Role
+from sgdcheck.experiments.solve import Measured
+from sgdcheck.problems.problem import Fact
+
+
+class Pool:
+    """`earlier` is a pool of the first few of these cases, whose work is kept."""
+
+    def __init__(
+        self, quantity: str, cases: Sequence[Measured], earlier: "Pool | None" = None
+    ) -> None:
+        self.cases = cases
+        # By their cases' facts, by whether a solver's wider tolerance applies, and by whether they
+        # are limits or estimates: the points, and the case that each belongs to.
+        self.groups: dict[tuple[frozenset[Fact], bool, bool, bool], tuple[Observation, Array]] = {}
+        members = defaultdict(list)
+        for kind, group in earlier.groups.items() if earlier else ():
+            members[kind].append(group)
+        for k in range(len(earlier.cases) if earlier else 0, len(cases)):
+            for part in cases[k].observations:
+                if part.quantity == quantity and len(part) and part.values.ndim == 1:
+                    kind = (
+                        cases[k].facts | part.facts,
+                        part.worst_case,
+                        part.is_limit,
+                        part.is_estimate,
+                    )
+                    members[kind].append((part, np.full(len(part), k)))
+        for kind, parts in members.items():
+            observations, owners = zip(*parts, strict=True)
+            self.groups[kind] = concatenated(observations), np.concatenate(owners)
+
+    def points(self, statement: Statement, estimates: bool = False) -> list[tuple[Points, Array]]:
+        return [
+            (Points(statement, Measured("pool", Role.FOUND, facts), observation), owners)
+            for (facts, *_), (observation, owners) in self.groups.items()
+            if estimates or not observation.is_estimate
+        ]
+
+    def best_by_case(
+        self, statement: Statement, score: Callable[[Points], Array], estimates: bool
+    ) -> Array:
+        best = np.full(len(self.cases), -np.inf)
+        for points, owners in self.points(statement, estimates):
+            np.maximum.at(best, owners, score(points))
+        return best

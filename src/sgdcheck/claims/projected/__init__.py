@@ -1,1 +1,0 @@
-"""Projected SGD."""

@@ -1,1 +1,0 @@
-"""Stochastic AdaGrad and Ghadimi-Lan."""

@@ -1,0 +1,118 @@
+"""Carries out an experiment's plans, whole or in shards of replicates."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+import numpy as np
+
+from sgdcheck.backends import agreement, replay
+from sgdcheck.core.seeds import derive
+from sgdcheck.engine.run import Records, Run, blocks, joined
+from sgdcheck.evidence.observation import Observation
+from sgdcheck.experiments.experiment import COMMON_DRAWS, Case, Context, Experiment, Role
+from sgdcheck.problems.problem import Fact
+
+# The name of the searched case that gives a bound its tightness.
+TIGHTEST = "tightest"
+# Such as the noise of a consistent system, which differs between processors.
+_ROUNDING = 1e-14
+# The records of single blocks, by the names that `_key` gives them.
+Shard: TypeAlias = Mapping[str, Records]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The member of a family that a searched case is."""
+
+    family: str
+    parameters: Mapping[str, float]
+
+    def __str__(self) -> str:
+        return f"{self.family} ({', '.join(f'{k} = {v:g}' for k, v in self.parameters.items())})"
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    """All that judging needs to know of a case."""
+
+    name: str
+    role: Role
+    facts: frozenset[Fact]
+    observations: Sequence[Observation] = field(default_factory=tuple)
+    origin: Origin | None = None
+    problem: str = ""
+    constants: Mapping[str, float] = field(default_factory=dict)
+
+
+def ranges_of_constants(cases: Iterable[Measured]) -> dict[str, dict[str, list[float]]]:
+    """The least and the largest value of each constant, among our problems of one name.
+
+    A user's problem may have the name of one of ours, and must not get its definition.
+    """
+    values: dict[str, dict[str, list[float]]] = {}
+    for case in cases:
+        for name, value in case.constants.items() if case.role != Role.USER else ():
+            seen = values.setdefault(case.problem, {}).setdefault(name, [np.inf, -np.inf])
+            value = 0.0 if abs(value) < _ROUNDING else value
+            seen[:] = min(seen[0], value), max(seen[1], value)
+    return values
+
+
+def measure(
+    experiment: Experiment, case: Case, context: Context, done: Shard | None = None
+) -> Measured:
+    plan = (case.plan or experiment.plan)(case, context)
+    for run in plan.runs.values() if case.role != Role.FOUND or context.is_confirming else ():
+        agreement.check_engine(run.problem, run.method)
+    results = {
+        key: joined(
+            [
+                (done or {}).get(_key(case, k, block)) or _block(case, context, run, block)
+                for block in blocks(run)
+            ]
+        )
+        for k, (key, run) in enumerate(plan.runs.items())
+    }
+    problem, observations = case.problem, tuple(plan.observe(results))
+    constants = {} if case.role == Role.FOUND else problem.summary
+    return Measured(
+        case.name, case.role, problem.facts, observations, None, problem.name, constants
+    )
+
+
+def shard(
+    experiment: Experiment, cases: Sequence[Case], context: Context, index: int, count: int
+) -> Shard:
+    """Every `count`-th block of replicates of the experiment, from block `index` on."""
+    work = [
+        (case, k, run, block)
+        for case in cases
+        for k, run in enumerate((case.plan or experiment.plan)(case, context).runs.values())
+        for block in blocks(run)
+    ]
+    return {
+        _key(case, k, block): _block(case, context, run, block)
+        for case, k, run, block in work[index::count]
+    }
+
+
+def _key(case: Case, run: int, block: range) -> str:
+    return f"{case.name}, run {run}, from replicate {block.start}"
+
+
+def _block(case: Case, context: Context, run: Run, block: range) -> Records:
+    return recorded(
+        run, derive(context.seed, "" if run.stream == COMMON_DRAWS else case.name), block
+    )
+
+
+def recorded(run: Run, seed: int, block: range) -> Records:
+    # Imported late: numba takes half a second to load.
+    from sgdcheck.engine.draws import Draws
+    from sgdcheck.engine.ensemble import simulate_block
+
+    if run.problem.objective.accumulate:
+        return simulate_block(run, seed, block)
+    indices, _ = Draws(run, seed, block).chunk(np.arange(run.times[-1]))
+    return replay.records(run, indices.swapaxes(0, 1))

@@ -1,0 +1,1 @@
+"""The content: a folder a paper, and in it a module a result."""

@@ -1,0 +1,1 @@
+"""R. Ward's ICM 2022 paper. paper.toml describes it."""

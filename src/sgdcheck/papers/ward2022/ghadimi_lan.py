@@ -1,0 +1,219 @@
+"""Ghadimi and Lan's Corollary 2.2: SGD with a step that knows L, sigma and the horizon."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from sgdcheck.claims.claim import Claim, Statement, Verdict
+from sgdcheck.claims.erratum import Erratum, Fault
+from sgdcheck.claims.figure import Curves, Figure, Geometry
+from sgdcheck.claims.regimes import WITH_NOISE, start_and_noise
+from sgdcheck.classes.family import LAST, Family, Range, families
+from sgdcheck.core.arrays import log_times
+from sgdcheck.evidence.observation import Observation, skipped
+from sgdcheck.experiments import gradients, suites
+from sgdcheck.experiments.experiment import (
+    Case,
+    Context,
+    Experiment,
+    Plan,
+    Quantity,
+    Results,
+    Role,
+    combined,
+    known,
+)
+from sgdcheck.experiments.noisy_suite import (
+    BOUNDED_NOISE,
+    CLASS,
+    SLOPE,
+    deltas,
+    fitted_slope,
+    noisy_suite,
+)
+from sgdcheck.experiments.sketches import sketch
+from sgdcheck.methods.prescriptions import GHADIMI_LAN_STEP, ghadimi_lan_step
+from sgdcheck.methods.samplers import Uniform
+from sgdcheck.methods.sgd import sgd
+from sgdcheck.problems.knots import bump, knotted, long_slope, steep_bump
+from sgdcheck.problems.landscapes import with_noise
+from sgdcheck.problems.problem import Fact, Problem
+
+CHAPTER = "stochastic_adagrad"
+
+
+def cases_on(problem: Problem, role: Role, context: Context) -> Iterator[Case]:
+    last = context.budget or context.pick(1000, 4000, 30_000)
+    yield Case(problem.name, role, problem, {"horizons": log_times(last, 4, first=30)})
+
+
+def cases(context: Context) -> Iterator[Case]:
+    yield from suites.cases_on_each(cases_on, noisy_suite(), context)
+    yield Case("bump", Role.TIGHT, *_bump(L=1.0, slope=1.0, last=20))
+    yield Case("steep bump", Role.TIGHT, steep_bump(400), {"last": 400})
+    # The step 1/200 carries a run 60 along the slope, give or take 1, so it never reaches the end.
+    slope = with_noise(long_slope(L=1.0, first=0.7, slope=0.3, length=62.0), 1.0)
+    yield Case("long slope", Role.TIGHT, slope, {"last": 40_000})
+    ledge = knotted("ledge", [-3, -1, 1, 3], [0, 2, 0, 2], start=0.0)
+    yield Case("ledge", Role.TIGHT, ledge, {"last": 2, "without start": True})
+    if context.is_paper:
+        swept = {"last": 2, "without start": True, "deltas": tuple(np.linspace(0.5, 0.99, 50))}
+        yield Case("sweep", Role.ILLUSTRATION, ledge, swept)
+        yield sketch("sketch", ledge, sgd(1.0), "Ghadimi-Lan", 1, span=(-3.2, 1.8))
+    for d in (1, 2, 50):
+        parameters = {
+            "horizons": log_times(context.pick(3000, 10_000, 100_000), 5, first=100),
+            "replicates": 64,
+        }
+        yield Case(f"d = {d}", Role.ILLUSTRATION, with_noise(suites.wells(d), 1.0), parameters)
+
+
+def plan(case: Case, context: Context) -> Plan:
+    problem = case.problem
+    if Fact.BOUNDED_VARIANCE not in problem.facts:
+        return known(skipped(context.quantity or "least-gradient", ""))
+
+    def tuned_for(T: int, *quantities: str, read_at: int | None = None) -> Plan:
+        eta = ghadimi_lan_step(problem.constants.L_F, problem.constants.sigma, T)
+        symbols = gradients.noise_symbols(problem, context) | {"eta": eta}
+        method, times = sgd(eta, Uniform(context.batch)), np.array([read_at or T])
+        return gradients.gradient_plan(
+            case, context, method, times, symbols, quantities, deltas(case)
+        )
+
+    horizons = case.get("horizons", np.array([case.get("last")])).tolist()
+    plans = [tuned_for(T, "least-gradient", "mean-gradient") for T in horizons]
+    if case.get("without start"):
+        first_update = tuned_for(2, "gradient", read_at=1)
+
+        def observe(results: Results) -> Iterator[Observation]:
+            for seen in first_update.observe(results):
+                yield replace(seen, quantity="later-gradient", symbols={**seen.symbols, "T": 2})
+
+        plans.append(replace(first_update, observe=observe))
+    return combined(*plans)
+
+
+def _bump(L: float, slope: float, last: int) -> tuple[Problem, Mapping[str, Any]]:
+    return bump(L, slope, np.full(last - 1, 1 / L)), {"last": last}
+
+
+def _slope(L: float, last: int, **shape: Any) -> tuple[Problem, Mapping[str, Any]]:
+    steps = last * ghadimi_lan_step(L, shape["sigma"] * shape["first"], last)
+    return fitted_slope(L, steps, **shape), {"last": last}
+
+
+EXPERIMENT = Experiment(
+    name="ghadimi_lan",
+    method="SGD for T updates with the step eta = min(1/L, 1/(sigma sqrt T))",
+    symbols={"eta": "the step size", **gradients.SYMBOLS, **gradients.NOISE_SYMBOLS},
+    prescribed={r"\eta": GHADIMI_LAN_STEP},
+    quantities={
+        **gradients.QUANTITIES,
+        "later-gradient": Quantity(
+            r"\min_{1\leq t<T}\|\nabla F(w_t)\|^2", "the minimum without the start, for T = 2"
+        ),
+    },
+    cases=cases,
+    plan=plan,
+    cases_on=cases_on,
+    on=CLASS,
+    varied={"last": LAST},
+    families=(
+        Family("bump", gradients.BUMP, _bump),
+        Family("fitted slope", SLOPE | {"L": Range(1e-3, 1e3)}, _slope),
+    ),
+    further_families=families((gradients.HILLTOP,), last=Range(1, 100, integer=True)),
+    horizon="T",
+    options=frozenset({"step", "batch"}),
+)
+
+
+# Ghadimi and Lan's Corollary 2.2, with the minimum over t = 0..T-1.
+_START, _NOISE = "2*L*Delta/(T*delta)", "(L + 2*Delta)*sigma/(delta*sqrt(T))"
+
+GHADIMI_LAN = Claim(
+    id="ghadimi-lan",
+    experiment=EXPERIMENT,
+    source="Ward, after Theorem 3",
+    says=(
+        "With a step size that knows L, σ and T, the least squared gradient norm falls like 1/√T."
+    ),
+    statement=Statement(
+        "least-gradient",
+        "<=",
+        f"{_START} + {_NOISE}",
+        assumes=BOUNDED_NOISE,
+        failure="delta",
+    ),
+    regime=WITH_NOISE,
+    parts=start_and_noise(_START, _NOISE),
+    credit="The bound is Ghadimi and Lan's Corollary 2.2, as Ward restates it.",
+    figure=Figure(
+        "The minimum rewards luck in low dimension; the mean shows the rate",
+        "Median runs on the log wells in d dimensions, with noise σ = 1 and δ = 1/2. Each "
+        "horizon has its own step size. The proof bounds the mean, which falls like 1/√T in "
+        "every dimension. The minimum falls faster where noise alone can carry a run "
+        "across a stationary point.",
+        (
+            Curves(
+                "The minimum over the run", "d = *", only=("delta == 0.5",), y_limits=(1e-9, 100)
+            ),
+            Curves(
+                "The mean over the run", "d = *", quantity="mean-gradient", only=("delta == 0.5",)
+            ),
+        ),
+        "Ghadimi-Lan",
+        "Ghadimi and Lan's bound",
+    ),
+)
+
+
+# The same bound, if [T-1] is read in the usual way, as 1..T-1.
+GHADIMI_LAN_PRINTED = replace(
+    GHADIMI_LAN,
+    id="ghadimi-lan-printed",
+    expected=Verdict.REFUTED,
+    regime=None,
+    parts={},
+    source="Ward, after Theorem 3, as printed",
+    quote=(
+        r"… then with probability $1 - \delta$, $\min_{\ell \in [T-1]} \|\nabla F(w^{(t)})\|^2 "
+        r"\le$ …"
+    ),
+    credit=("That [T − 1] means 1, …, T − 1 is our reading."),
+    says="The same bound holds with the start left out of the minimum.",
+    statement=replace(GHADIMI_LAN.statement, quantity="later-gradient"),
+    erratum=Erratum(
+        fault=Fault.INFORMAL,
+        printed=(
+            "The minimum runs over [T − 1], which is not defined and usually means 1, …, T − 1. "
+            "Take F′ = 1 − w on [−1, 1], rising at slope 1 on either side: one exact step of 1/L "
+            "from 0 lands where the gradient is steepest, and breaks Ghadimi and Lan's bound "
+            "for T = 2 and δ > 7/8."
+        ),
+        correction="Let the minimum run over t = 0, …, T − 1, as Ward, Wu and Bottou define it.",
+        corrected_by=GHADIMI_LAN.id,
+    ),
+    figure=Figure(
+        "The minimum must include the start",
+        "One exact update of step size 1/L lands where the ledge is steepest. If the start is "
+        "left out of the minimum, the bound for T = 2 fails once δ is large.",
+        (
+            Geometry("The ledge", "sketch", "$w$", "$F(w)$"),
+            Curves(
+                "Both sides",
+                "sweep",
+                x="delta",
+                log="",
+                x_label=r"failure probability $\delta$",
+                y_label=r"$\|\nabla F(w_1)\|^2$",
+            ),
+        ),
+        "Ghadimi-Lan",
+        "the bound, as printed",
+        {"sweep": "Ghadimi-Lan"},
+    ),
+)

@@ -1,0 +1,208 @@
+"""The templates' environment, and how numbers and statements are written for people."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+
+from sgdcheck.claims.erratum import Fault
+from sgdcheck.core.numbers import OF_A_CRITERION, number
+from sgdcheck.evidence.observation import WARM_UP
+
+_TEMPLATES = Path(__file__).parent / "templates"
+CODE_OR_MATHEMATICS = re.compile(r"(`+)[^`]+\1|(?P<fence>\$\$?)(?P<latex>[^$]+)(?P=fence)")
+_SPELLINGS = {
+    "\\\\": r"\cr ",
+    r"\|": r"\Vert ",
+    r"\{": r"\lbrace ",
+    r"\}": r"\rbrace ",
+    r"\,": r"\thinspace ",
+    "*": r"\ast ",
+    "<": r"\lt ",
+    ">": r"\gt ",
+}
+_MARKDOWN_SIGNS = re.compile("|".join(map(re.escape, _SPELLINGS)))
+
+
+def symbols(values: Mapping[str, float]) -> str:
+    return ", ".join(f"{name} = {number(value, 4)}" for name, value in values.items())
+
+
+def counts(claim: Mapping[str, Any]) -> str:
+    words = {} if claim["kind"] == "theorem" else OF_A_CRITERION
+    return ", ".join(f"{n} {words.get(verdict, verdict)}" for verdict, n in claim["counts"].items())
+
+
+def kind(claim: Mapping[str, Any]) -> str:
+    """Of an erratum: false, gap or slip."""
+    return Fault(claim["erratum"]["fault"]).kind
+
+
+def tightness(claim: Mapping[str, Any]) -> str:
+    """Of the whole bound, and of each of its parts."""
+    parts = [
+        f"{regime['name']} {_ratio(regime['tightness'])}"
+        for regime in claim["regimes"]
+        if regime["name"] and regime["tightness"] is not None
+    ]
+    return _ratio(claim["tightness"]) + (f" ({', '.join(parts)})" if parts else "")
+
+
+def _ratio(value: float | None) -> str:
+    return number(value, 2) if value is None or not 0.1 <= value < 10 else f"{value:.2f}"
+
+
+def remarks(claim: Mapping[str, Any]) -> str:
+    """What the hardest case left out. A broken hypothesis matters only if no case met them all."""
+    applies = claim["verdict"] != "not-applicable"
+    notes = [case["note"] for case in claim["cases"]]
+    return next((n for n in reversed(notes) if n and not (applies and n.startswith("needs"))), "")
+
+
+def problems(claim: Mapping[str, Any]) -> list[str]:
+    """Those of the fixed cases that met the hypotheses."""
+    cases = (c for c in claim["cases"] if c["role"] != "found" and c["verdict"] != "not-applicable")
+    return list(dict.fromkeys(case["case"].split(", ")[0] for case in cases)) or ["none"]
+
+
+def problems_named(names: Iterable[str | None]) -> list[dict[str, Any]]:
+    """The definitions of those that are ours, each once."""
+    known = {
+        name: problem
+        for group in definitions().values()
+        for problem in group
+        for name in (problem["name"], *problem.get("also", ()))
+    }
+    return list({known[n]["name"]: known[n] for n in names if n in known}.values())
+
+
+def linked(problem: str) -> str:
+    """A problem's name, as a link to its definition from any page or notebook."""
+    links = (f"../docs/problems.md#{anchor(p['name'])}" for p in problems_named([problem]))
+    return next((f"[{problem}]({link})" for link in links), problem)
+
+
+def anchor(heading: str) -> str:
+    """As GitHub makes it."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
+def listed(items: Sequence[str]) -> str:
+    """Assumptions as one clause, which names F once."""
+    of_F = [item.removeprefix("F is ") for item in items if item.startswith("F is ")]
+    merged = [f"F is {_and(of_F, '')}" if item.startswith("F is ") else item for item in items]
+    return _and(list(dict.fromkeys(merged)), "that ")
+
+
+def _and(items: Sequence[str], opening: str) -> str:
+    return f" and {opening}".join(filter(None, (f", {opening}".join(items[:-1]), items[-1])))
+
+
+@cache
+def definitions() -> dict[str, Any]:
+    """Of the test problems, by group."""
+    return tomllib.loads((files("sgdcheck.problems") / "definitions.toml").read_text("utf-8"))
+
+
+def portable(markdown: str) -> str:
+    """Respells the mathematics, since GitHub applies Markdown's rules inside it first."""
+
+    def respelled(match: re.Match[str]) -> str:
+        if not (fence := match["fence"]):
+            return match[0]
+        latex = _MARKDOWN_SIGNS.sub(lambda sign: _SPELLINGS[sign[0]], match["latex"])
+        # An underscore before a space opens no emphasis.
+        latex = re.sub(r"(?<![a-zA-Z0-9])_ ?", "_ ", " ".join(latex.split()))
+        return f"$$\n{latex}\n$$" if fence == "$$" else f"${latex}$"
+
+    return re.sub(r"\n{3,}", "\n\n", CODE_OR_MATHEMATICS.sub(respelled, markdown))
+
+
+def cell(text: str) -> str:
+    """Text for a cell of a Markdown table."""
+    return text.replace(r"\|", r"\Vert ").replace("|", r"\|")
+
+
+def rst(text: str) -> str:
+    """Text for a caption of Snakemake's report."""
+    return re.sub(r"[\\*|`]", r"\\\g<0>", text)
+
+
+def markdown_table(table: pd.DataFrame) -> str:
+    def written(value: object) -> str:
+        return number(value) if isinstance(value, int | float) else cell(str(value))
+
+    if "problem" in table:
+        table = table.assign(problem=table["problem"].map(linked))
+    lines = [table.columns, ["---"] * table.shape[1], *table.astype(object).to_numpy()]
+    return "\n".join(f"| {' | '.join(map(written, line))} |" for line in lines)
+
+
+def text_table(table: pd.DataFrame) -> str:
+    return str(table.to_string(index=False, float_format=number, na_rep="-", justify="right"))
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        autoescape=jinja2.select_autoescape(["html.j2"], default_for_string=False),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.globals["WARM_UP"] = WARM_UP
+    environment.filters.update(
+        {
+            f.__name__: f
+            for f in (
+                number,
+                symbols,
+                counts,
+                kind,
+                tightness,
+                remarks,
+                problems,
+                problems_named,
+                linked,
+                anchor,
+                listed,
+                cell,
+                rst,
+                markdown_table,
+                text_table,
+            )
+        }
+    )
+    return environment
+
+
+def render(template: str, **values: Any) -> str:
+    text = _environment().get_template(f"{template}.j2").render(**values)
+    return portable(text) if template.endswith(".md") else text
+
+
+def render_page(template: Path, **values: Any) -> str:
+    """A paper's own page, in Markdown."""
+    return portable(_environment().from_string(template.read_text("utf-8")).render(**values))
+
+
+def macro(name: str, *arguments: Any) -> str:
+    return portable(str(getattr(_macros(), name)(*arguments))).strip()
+
+
+def prose(markdown: str, entries: Mapping[str, Any], **values: Any) -> str:
+    """A notebook's text, in which `result` holds the entries by id, and `show` the macros."""
+    template = _environment().from_string(markdown)
+    return portable(template.render(result=entries, show=_macros(), **values)).strip()
+
+
+def _macros() -> Any:
+    return _environment().get_template("macros.md.j2").module

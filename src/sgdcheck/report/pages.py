@@ -1,0 +1,104 @@
+"""The gallery, the manual's generated pages and the README's results."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from sgdcheck.claims.erratum import Fault
+from sgdcheck.core.storage import write_text
+from sgdcheck.report import tables
+from sgdcheck.report.markup import definitions, problems_named, render, render_page
+from sgdcheck.report.overviews import headlines, overview_of, overviews
+
+README = "README.md"
+_RESULTS = re.compile(r"(?<=<!-- results -->\n).*(?=<!-- /results -->)", re.DOTALL)
+
+
+def errata(entries: list[tables.Entry]) -> list[tables.Entry]:
+    faulty = [claim for claim in tables.claims(entries) if claim["erratum"]]
+    return sorted(faulty, key=lambda claim: list(Fault).index(claim["erratum"]["fault"]))
+
+
+def with_results(readme: str, results: Mapping[str, Any], papers: Path) -> str:
+    """The README, with what stands between its two marks written anew."""
+    shared = _shared(results)
+    text = render("readme.md", **shared) + "".join(
+        render_page(template, paper=paper, **shared)
+        for paper in results["papers"]
+        for template in (papers / paper["name"]).glob(f"{README}.j2")
+    )
+    return _RESULTS.sub(lambda _: text, readme)
+
+
+def write_pages(site: Path, results: Mapping[str, Any], pages: Mapping[str, Path | None]) -> None:
+    """`pages` gives the template of each page of the manual, unless it is one of ours."""
+    figures, shared = site / "figures", _shared(results)
+    shared["tables"] = {
+        e["id"]: pd.read_csv(figures / f"{e['stem']}-table.csv")
+        for e in results["entries"]
+        if e["table"]
+    }
+    write_text(figures / README, render("gallery.md", parts=_parts(shared), **shared))
+    shared["constants"] = _constants(results["entries"])
+    for name, template in pages.items():
+        text = render_page(template, **shared) if template else render(name, **shared)
+        write_text(site / "docs" / name, text)
+
+
+def _parts(shared: Mapping[str, Any]) -> dict[str, list[tuple[str, tables.Entry]]]:
+    """The gallery's sections, under their headings. An entry stands where it is first named."""
+    left, numbered, own = shared["by_id"] | shared["overviews"], shared["headlines"], shared["own"]
+    faulty = [claim["id"] for claim in shared["errata"]]
+    wanted = {
+        **({own["heading"]: ["comparisons", *own["panels"]]} if own else {}),
+        "The theorems": [
+            *(name for claim, row in numbered.items() for name in (claim, row["proof"])),
+            "tightness",
+        ],
+        **{
+            f"Remarks: {title}": [
+                e["id"] for e in left.values() if e.get("chapter") == name and e["id"] not in faulty
+            ]
+            for name, title in shared["chapters"].items()
+        },
+        "Errata and slips": faulty,
+    }
+    parts = {
+        heading: [
+            (numbered.get(name, left[name]["figure"])["title"], left.pop(name))
+            for name in names
+            if name in left
+        ]
+        for heading, names in wanted.items()
+    }
+    return {heading: sections for heading, sections in parts.items() if sections}
+
+
+def _constants(entries: list[tables.Entry]) -> dict[str, dict[str, list[float]]]:
+    """Each problem's constants, with all the values that they take."""
+    values: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for entry in entries:
+        for problem, constants in entry["problems"].items():
+            for defined, (name, extremes) in product(problems_named([problem]), constants.items()):
+                values[defined["name"]][name] += extremes
+    return values
+
+
+def _shared(results: Mapping[str, Any]) -> dict[str, Any]:
+    entries = results["entries"]
+    return {
+        **results,
+        "claims": tables.claims(entries),
+        "by_id": {entry["id"]: entry for entry in entries},
+        "own": overview_of(results),
+        "overviews": {entry["id"]: entry for entry in overviews(results)},
+        "headlines": headlines(results),
+        "errata": errata(entries),
+        "slips": [slip for paper in results["papers"] for slip in paper["slips"]],
+        "definitions": definitions(),
+    }

@@ -1,0 +1,49 @@
+"""All that is made from the results of single claims: tables, overviews, pages and LaTeX."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from sgdcheck.core.numbers import number, read_numbers, write_csv
+from sgdcheck.core.storage import write_json, write_text
+from sgdcheck.plots import page
+from sgdcheck.report import overviews, tables
+from sgdcheck.report.markup import render
+from sgdcheck.report.pages import write_pages
+
+_GREEK = str.maketrans(
+    {"μ": r"$\mu$", "η": r"$\eta$", "σ": r"$\sigma$", "Δ": r"$\Delta$", "₀": "$_0$"}
+)
+
+
+def write_site(
+    site: Path, results: Mapping[str, Any], pages: Mapping[str, Path | None], medium: str
+) -> None:
+    """The files of each claim's figure must be there already."""
+    entries, figures = results["entries"], site / "figures"
+    write_json(figures / "claims.json", dict(results))
+    tables.write_tables(figures, entries)
+    tables.write_audit(figures, entries)
+    write_pages(site, results, pages)
+    for entry in overviews.overviews(results):
+        stem = figures / entry["stem"]
+        write_csv(stem.with_suffix(".csv"), overviews.numbers(entry["id"], results, figures))
+        paths = stem.with_suffix(".png"), site / "print" / f"{entry['stem']}.pdf"
+        page.save(entry["figure"], read_numbers(stem.with_suffix(".csv")), medium, *paths)
+
+
+def write_for_print(site: Path, entries: list[tables.Entry]) -> None:
+    """What is built but not committed: LaTeX tables, and the captions of Snakemake's report."""
+    _write_latex(site / "print" / "verdicts.tex", tables.verdicts(entries).drop(columns="figure"))
+    for entry in entries:
+        write_text(site / "captions" / f"{entry['id']}.rst", render("caption.rst", entry=entry))
+        if entry["table"]:
+            table = pd.read_csv(site / "figures" / f"{entry['stem']}-table.csv")
+            _write_latex(site / "print" / f"{entry['stem']}-table.tex", table)
+
+
+def _write_latex(path: Path, table: pd.DataFrame) -> None:
+    text = table.to_latex(index=False, escape=True, na_rep="", float_format=number)
+    write_text(path, text.translate(_GREEK))

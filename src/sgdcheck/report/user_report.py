@@ -1,0 +1,84 @@
+"""The files that a user gets for their data, bound or claim."""
+
+import base64
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from sgdcheck.advisor.ranking import advice_tables, gains
+from sgdcheck.claims.attack import Findings
+from sgdcheck.claims.claim import Exhibit
+from sgdcheck.claims.tabulate import tabulate
+from sgdcheck.core.numbers import read_numbers, write_csv
+from sgdcheck.core.storage import write_json, write_text
+from sgdcheck.datasets.prepared import Prepared
+from sgdcheck.evidence.observation import Observation
+from sgdcheck.experiments.solve import Measured
+from sgdcheck.plots import page
+from sgdcheck.report import tables
+from sgdcheck.report.markup import render
+from sgdcheck.report.stored import entry_of
+
+_EXACT_DIGITS = 17
+# What a reader sees, where a file keeps its released column name.
+_HEADINGS = {
+    "really arrives after": "exact hitting time",
+    "excess, reshuffled": "excess loss, reshuffled",
+    "stage": "level",
+}
+
+
+def drawn(
+    folder: Path,
+    claim: Exhibit,
+    verdict: Mapping[str, Any],
+    fixed: Sequence[Measured],
+    found: Findings,
+    medium: str,
+) -> tables.Entry:
+    stem = f"figures/{claim.id}"
+    plot = tabulate(claim, fixed, found, folder / stem)
+    if plot["figure"]["panels"]:
+        numbers = read_numbers(folder / f"{stem}.csv")
+        page.save(plot["figure"], numbers, medium, folder / f"{stem}.png")
+    return entry_of(verdict, plot, stem)
+
+
+def write_tables(folder: Path, entries: Sequence[tables.Entry]) -> None:
+    tables.write_tables(folder, entries)
+    write_json(folder / "claims.json", {"entries": entries})
+
+
+def write_bound_summary(folder: Path, claim: tables.Entry) -> None:
+    write_text(folder / "summary.txt", render("outcome.txt", claim=claim))
+
+
+def write_data_report(
+    folder: Path,
+    entries: Sequence[tables.Entry],
+    data: Prepared,
+    advice: Sequence[Observation],
+    dataset: Mapping[str, Any],
+) -> None:
+    made, constants = advice_tables(data, advice), data.constants()
+    for name, table in made.items():
+        write_csv(
+            folder / f"{name}.csv", table, _EXACT_DIGITS if name in ("weights", "schedule") else 6
+        )
+    write_json(folder / "constants.json", constants)
+    pictures = {
+        path.stem: base64.b64encode(path.read_bytes()).decode()
+        for path in folder.glob("figures/*.png")
+    }
+    values = {
+        "name": Path(dataset["path"]).name,
+        "dataset": dataset,
+        "constants": constants,
+        "claims": tables.claims(entries),
+        "by_id": {entry["id"]: entry for entry in entries},
+        "tables": {name: table.rename(columns=_HEADINGS) for name, table in made.items()},
+        "gains": gains(data, made),
+        "budget": int(advice[0].symbols["t"][-1]) if advice else 0,
+    }
+    write_text(folder / "report.html", render("report.html", pictures=pictures, **values))
+    write_text(folder / "summary.txt", render("data.txt", **values))

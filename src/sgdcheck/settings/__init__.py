@@ -1,1 +1,0 @@
-"""One module a setting: what is run, on which problems, and what is measured."""

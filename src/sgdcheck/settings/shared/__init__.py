@@ -1,1 +1,0 @@
-"""What several settings have in common."""

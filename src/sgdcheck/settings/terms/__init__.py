@@ -1,1 +1,0 @@
-"""The terms of each proof, measured along real runs. The inequalities are in `claims`."""

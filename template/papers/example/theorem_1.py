@@ -1,0 +1,35 @@
+"""A result: its method, its claim, and the same claim as it was misprinted."""
+
+import sgdcheck
+
+
+@sgdcheck.algorithm
+def sgd(s, f, i, eta):
+    s.w = s.w - eta * f.grad(s.w, i)
+
+
+SGD = {
+    "method": sgd,
+    "parameters": {"eta": sgdcheck.Range(1e-3, 1)},
+    "on": "smooth, strongly convex, finite sum",
+    "when": "eta <= 1/(2*L)",
+}
+
+THEOREM = sgdcheck.claim(
+    "With a short constant step, the expected error falls linearly to a noise floor.",
+    id="linear-to-a-floor",
+    source="Theorem 1",
+    bound="(1 - eta*mu)**t*eps0 + 2*eta*sigma2/mu",
+    **SGD,
+)
+
+# A claim with a correction is expected to be refuted.
+MISPRINT = sgdcheck.claim(
+    "The same holds with a quarter of that floor.",
+    id="linear-to-a-floor-printed",
+    source="Theorem 1, as printed",
+    quote="The source's own words go here.",
+    bound="(1 - eta*mu)**t*eps0 + eta*sigma2/(2*mu)",
+    correction="The factor 2 belongs in the numerator.",
+    **SGD,
+)

@@ -1,0 +1,35 @@
+"""What the papers' modules declare, and the scripts of their counterexamples."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+
+import sgdcheck
+from sgdcheck.claims.claim import Claim
+from sgdcheck.pipeline.catalogue import built_in, catalogue
+
+FIGURES = Path(__file__).parents[2] / "figures"
+DECLARED = [entry.declared for entry in catalogue().entries.values()]
+CLAIMS = [claim for claim in DECLARED if isinstance(claim, Claim)]
+
+
+def test_each_erratum_and_remark_quotes_its_source():
+    assert [c.id for c in CLAIMS if (c.erratum or c.kind == "remark") and not c.quote] == []
+
+
+def test_each_false_statement_has_a_true_correction():
+    false = [claim for claim in CLAIMS if claim.expected == "refuted"]
+    assert {built_in(claim.erratum.corrected_by).expected for claim in false} == {"holds"}
+
+
+def test_each_figure_has_a_caption():
+    assert [exhibit.id for exhibit in DECLARED if not exhibit.figure.caption] == []
+
+
+@pytest.mark.parametrize("script", sorted(FIGURES.glob("*/*.py")), ids=lambda path: path.stem)
+def test_a_counterexample_script_stands_alone_and_agrees(script):
+    assert "sgdcheck" not in script.read_text()
+    names, exemplar = runpy.run_path(script), sgdcheck.Results(FIGURES)[script.stem]["exemplar"]
+    assert names["measured"] == pytest.approx(exemplar["measured"])
+    assert names["bound"] == pytest.approx(exemplar["bound"])

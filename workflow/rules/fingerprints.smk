@@ -1,0 +1,75 @@
+# What each kind of job depends on, beside its input files and its stage's code.
+#
+# Snakemake sees no imports, and one module holds a result's experiment, bound and figure. So a job
+# has a digest of just the parts that it uses, and is rerun when that changes.
+
+from sgdcheck.core.options import Source
+from sgdcheck.core.storage import sha256
+from sgdcheck.pipeline.fingerprints import code_digest, fingerprint, source_digest, without
+
+WORDS = ("says", "source", "quote", "credit", "published", "conclusion")
+
+
+def data_fingerprint(wildcards):
+    (experiment,) = study.experiments(wildcards.experiment, wildcards.get("problem"))
+    return fingerprint("data", experiment.name, experiment.cases, study.context(experiment.name))
+
+
+def read_fingerprint(wildcards):
+    dataset = study.datasets[wildcards.dataset]
+    files = [sha256(path) for path in (dataset.path, dataset.rhs) if path and path.is_file()]
+    options = dataset.model_dump(mode="json", include=set(Source.model_fields))
+    return fingerprint("read", options, files, study.config.seed)
+
+
+def solve_fingerprint(wildcards):
+    experiments = study.experiments(wildcards.experiment, wildcards.get("problem"))
+    on_data = bool(study.dataset(wildcards.experiment))
+    plans = [(e.name, e.plan, on_data and e.cases_on) for e in experiments]
+    return fingerprint("solve", plans, study.context(wildcards.experiment), wildcards.get("shard"))
+
+
+def search_fingerprint(wildcards):
+    claim = study.claim(wildcards.claim)
+    statement = without(claim, *WORDS, "criterion", "erratum", "figure", "experiment")
+    experiment = without(claim.experiment, "method", "symbols", "quantities", "prescribed")
+    return fingerprint("search", statement, experiment, study.context(claim.id))
+
+
+def described(claim, *left_out):
+    """A claim with what its experiment says of itself. What it runs has come in the inputs."""
+    experiment = without(
+        claim.experiment, "cases", "cases_on", "plan", "families", "further_families"
+    )
+    return without(claim, "experiment", "grid", "on_grid", *left_out), experiment
+
+
+def judge_fingerprint(wildcards):
+    claim = wildcards.claim
+    inputs = runs_of(claim), finds_of(claim)
+    return fingerprint("judge", described(study.claim(claim), "figure"), inputs)
+
+
+def plot_fingerprint(wildcards):
+    claim = wildcards.claim
+    inputs = runs_of(claim), finds_of(claim)
+    return fingerprint("plot", described(study.claim(claim), *WORDS), inputs)
+
+
+def notebook_fingerprint(wildcards):
+    """Its text uses the macros, and its code may run and judge the claims that it names."""
+    quoted = study.quoted_in(NOTEBOOK_SOURCES / f"{wildcards.notebook}.py")
+    texts = source_digest(kinds=("macros.md.j2", "definitions.toml"))
+    library = [code_digest(name) for name in ("sgdcheck.api", "sgdcheck.report.reader")]
+    return fingerprint("notebook", [entry.id for entry in quoted], texts, library)
+
+
+def of_all_code(stage):
+    """For the quick jobs that quote the source's digest, or depend on most of it."""
+    return lambda wildcards: fingerprint(
+        stage,
+        source_digest(study.catalogue.folder),
+        study.config.model_dump(mode="json", exclude={"shards"}),
+        NOTEBOOKS,
+        study.own and described(study.own),
+    )
