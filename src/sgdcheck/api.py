@@ -11,8 +11,7 @@ import numpy as np
 
 from sgdcheck.claims import conjecture
 from sgdcheck.claims.attack import Findings, attack
-from sgdcheck.claims.claim import Claim, Statement, Verdict
-from sgdcheck.claims.erratum import Erratum, Fault
+from sgdcheck.claims.claim import Claim, Statement
 from sgdcheck.claims.summary import verdict_on
 from sgdcheck.claims.tabulate import tabulate
 from sgdcheck.classes.family import Range
@@ -166,24 +165,18 @@ def claim(
             f"{', '.join(experiment.quantities)}"
         )
     conjecture.require_symbols(statement, experiment.symbols)
-    figure, source = conjecture.FIGURE, source or id or "yours"
-    if id:
-        usual = f"{source}, on {'its counterexample' if correction else 'the tightest case'}"
-        figure = replace(figure, title=title or usual, bound=source)
-    return Claim(
-        id=id or "your-claim",
-        source=source,
+    own = Claim(
+        id="your-claim",
+        source=source or id or "yours",
         says=says,
         quote=quote,
         experiment=experiment,
         statement=statement,
-        expected=None if not id else Verdict.REFUTED if correction else Verdict.HOLDS,
-        erratum=Erratum(fault=Fault.FALSE, printed="", correction=correction)
-        if correction
-        else None,
-        regime=None if correction else (),
-        figure=figure,
+        expected=None,
+        regime=(),
+        figure=conjecture.FIGURE,
     )
+    return conjecture.of_a_paper(own, id, correction, title) if id else own
 
 
 def bound(like: str, bound: str, **options: Any) -> tuple[Claim, Context]:

@@ -84,7 +84,7 @@ if study.is_reference:
             verdict=rules.judge.output.verdict,
             plot=rules.plot.output.plot,
         output:
-            record=RESULTS / "published/{chapter}/{claim}.json",
+            record=RESULTS / "published-figures/{chapter}/{claim}.json",
             picture=update("figures/{chapter}/{claim}.png"),
             numbers=update("figures/{chapter}/{claim}.csv"),
         log:

@@ -1,11 +1,13 @@
-"""A user's bound as a claim, in the experiment of a built-in one."""
+"""A user's statement as a claim: a bound on a built-in experiment, or a claim of their paper."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
-from sgdcheck.claims.claim import Claim, Statement
-from sgdcheck.claims.figure import Counterexample, Figure, Geometry
+from sgdcheck.claims.claim import Claim, Statement, Verdict
+from sgdcheck.claims.erratum import Erratum, Fault
+from sgdcheck.claims.figure import Counterexample, Curves, Figure, Geometry
+from sgdcheck.claims.regimes import HALF_THE_START
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.formulas import conditions, formula
 from sgdcheck.core.grammar import listing, require_known
@@ -100,6 +102,32 @@ def conjectured(like: Claim, given: "Conjecture") -> Claim:
         free=given.free,
         figure=FIGURE,
     )
+
+
+def of_a_paper(claim: Claim, id: str, correction: str, title: str) -> Claim:
+    """A user's claim that is expected to hold; or, with a correction, to fail."""
+    source, statement = claim.source, claim.statement
+    if correction:
+        caption = "The violated range is shaded. Beside it is one run on the same function."
+        figure = replace(FIGURE, title=title or f"{source}: a counterexample", caption=caption)
+        return replace(
+            claim,
+            id=id,
+            expected=Verdict.REFUTED,
+            erratum=Erratum(fault=Fault.FALSE, printed="", correction=correction),
+            regime=None,
+            figure=replace(figure, bound=source),
+        )
+    halved = HALF_THE_START[statement.quantity.rpartition("-")[2]]
+    figure = Figure(
+        title or f"{source}, on the tightest case found",
+        f"Tightness counts where {halved[0]}. A second panel has ordinary runs, if Gaussian least "
+        "squares is in the class.",
+        (Counterexample(), Curves("Gaussian", "Gaussian*", only=statement.when)),
+        bound=source,
+        shared=False,
+    )
+    return replace(claim, id=id, expected=Verdict.HOLDS, regime=halved, figure=figure)
 
 
 def require_symbols(

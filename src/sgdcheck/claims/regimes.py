@@ -2,6 +2,12 @@
 
 # At its start a bound on the distance is an equation, and tight for nothing.
 HALVED = ("bound <= eps0/2",)
+# The same for any quantity. No squared gradient exceeds 2 L Delta.
+HALF_THE_START = {
+    "distance": HALVED,
+    "excess": ("bound <= Delta/2",),
+    "gradient": ("bound <= L*Delta",),
+}
 # A bound on the least gradient says something only where it is below the first one.
 INFORMATIVE = ("bound < first",)
 # A search would make any slighter noise vanish.
