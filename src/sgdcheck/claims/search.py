@@ -211,11 +211,13 @@ class Search:
             )
             if hope > value + _SUSPECT * (1 + value) and guess.origin:
                 self.visit(guess.origin, is_fresh=True)
-        for sure, value in islice(self.ranked(statement, score), _MOST_DOUBTED):
+        for k, (sure, value) in enumerate(self.ranked(statement, score)):
+            if value <= _OUTSIDE:
+                break
             case = without_estimates(sure)
             # An unconfirmed violation is an artefact of rounding, and must not reach the verdict.
-            if value > _OUTSIDE and (
-                first_violation(statement, case) == np.inf or self.confirms(statement, case)
+            if first_violation(statement, case) == np.inf or (
+                k < _MOST_DOUBTED and self.confirms(statement, case)
             ):
                 return case
         return None
