@@ -100,8 +100,10 @@ def _differing_fields(old: Any, new: Any, where: str) -> Iterator[str]:
         where = f"{where} {old['id']}" if "id" in old else where
         if not _same_audit(old.get("mutants", []), new.get("mutants", [])):
             yield f"{where} mutants".strip()
-        # A search that ends elsewhere gives another tightness, and `verify` measures that again.
-        moved = ("tightness", "regimes") if old.get("finds") != new.get("finds") else ()
+        # A search that ends elsewhere gives another tightness, and its find is measured again.
+        moved = ("tightness", "regimes") * (old.get("finds") != new.get("finds"))
+        # Its note lists the programs on which the solver just missed its accuracy.
+        moved += ("note",) * (old.get("role") == "worst-case")
         for key in old if old.get("role") != "found" else ():
             if key not in (*_SEARCHED_FIELDS, *_WITNESS_FIELDS, *moved):
                 yield from _differing_fields(old[key], new[key], f"{where} {key}")
