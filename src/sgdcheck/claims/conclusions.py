@@ -28,7 +28,7 @@ def medians_of(measured: Sequence[Measured], quantity: str) -> Array:
 
 
 def listed(values: Iterable[float], digits: int = 2) -> str:
-    return in_words(number(value, digits) or "none" for value in values)
+    return in_words(number(value, digits) or "(none on the grid)" for value in values)
 
 
 def in_words(items: Iterable[str]) -> str:
