@@ -3,6 +3,8 @@ executor: slurm
 jobs: 100
 latency-wait: 30
 # Each of these takes seconds, which is less than the wait in a queue.
+# A group would ask for a core for each of its jobs, which no node may have.
+cores: 2
 groups:
   - data=data
   - judge=figures

@@ -120,6 +120,7 @@ CHAPTERS = "noise,kaczmarz,steps,batch_adagrad,stochastic_adagrad,projected,netw
     [
         ("all", {}, ["figures/verdicts.csv", "figures/audit.csv", "notebooks/00-tour.ipynb"]),
         ("verify", {}, ["results/default-0/paper/provenance.json", "rule verify"]),
+        ("assemble", {}, ["results/default-0/paper/figures/verdicts.csv"]),
         ("figures/steps/sgd-piecewise.png", {}, ["figures/steps/sgd-piecewise.png"]),
         (
             "all",
