@@ -14,9 +14,9 @@ from typing import TypeAlias
 import numpy as np
 
 from sgdcheck.backends import pep
-from sgdcheck.claims import families
 from sgdcheck.claims.claim import Statement
 from sgdcheck.claims.climbing import Climb, climb
+from sgdcheck.claims.families import pep_questions, pep_refusal, searched_families, worst_function
 from sgdcheck.claims.points import Points, compare
 from sgdcheck.claims.pool import Pool
 from sgdcheck.claims.witness import confirmed_violation
@@ -29,7 +29,7 @@ from sgdcheck.experiments.solve import Measured, Origin, measure
 
 # Scores each point; higher is worse for the statement, and NaN leaves the point out.
 Score: TypeAlias = Callable[[Points], Array]
-# Scores are rounded, so that the search takes the same path on every processor.
+# Scores are rounded, so that the search mostly takes the same path on every processor.
 _DECIMALS = 8
 _OUTSIDE = -2.0
 _NEAR_END = 0.05
@@ -74,7 +74,7 @@ class Search:
 
     @cached_property
     def families(self) -> dict[str, Family]:
-        return families.searched_families(self.experiment, self.context)
+        return searched_families(self.experiment, self.context)
 
     @property
     def counts(self) -> Counter[str]:
@@ -105,7 +105,7 @@ class Search:
 
     def case(self, origin: Origin) -> Case:
         if origin.family == pep.NAME:
-            problem = families.worst_function(self.experiment, self.context, origin.parameters)
+            problem = worst_function(self.experiment, self.context, origin.parameters)
             return Case(str(origin), Role.FOUND, problem, origin.parameters)
         own = {k: v for k, v in origin.parameters.items() if k not in STEP_RANGES}
         problem, parameters = self.families[origin.family].build(**own)
@@ -189,7 +189,7 @@ class Search:
         """Asks for the worst function with the constants and run of each family's closest case."""
         if not self.experiment.on:
             return
-        if reason := families.pep_refusal(self.experiment.on):
+        if reason := pep_refusal(self.experiment.on):
             self.refusals[pep.NAME] = reason
             return
         leaders = self._leaders(statement, by_margin, estimates=True)
@@ -197,7 +197,7 @@ class Search:
             q
             for case in leaders
             if case.origin and case.origin.family != pep.NAME
-            for q in families.pep_questions(self.experiment, self.case(case.origin))
+            for q in pep_questions(self.experiment, self.case(case.origin))
         )
         for question in islice(asked, most):
             self.visit(Origin(pep.NAME, question))

@@ -10,7 +10,7 @@ from sgdcheck.problems.problem import Problem
 
 # The share of the unit interval that stands for exactly 0, in a range that includes it.
 _ZERO_SHARE = 0.2
-# Parameters keep this many digits, so that a search takes the same path on every processor.
+# Parameters keep this many digits, so that a search seldom depends on the processor.
 _DIGITS = 5
 
 

@@ -13,6 +13,7 @@ from typing import IO, Any
 
 from sgdcheck.core.errors import InputError
 
+PACKAGE = Path(__file__).parent.parent
 FORMAT_VERSION = 1
 # Points the notebooks at results other than the committed ones.
 FOLDER_VARIABLE = "SGDCHECK_FIGURES"

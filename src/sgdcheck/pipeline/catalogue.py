@@ -18,10 +18,11 @@ from types import ModuleType
 from sgdcheck.claims.claim import Claim, Exhibit
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.options import validated
+from sgdcheck.core.storage import PACKAGE
 from sgdcheck.pipeline.paper import Headline, Paper
 from sgdcheck.pipeline.user_code import running
 
-OUR_PAPERS = Path(__file__).parent.parent / "papers"
+OUR_PAPERS = PACKAGE / "papers"
 NAME = r"[A-Za-z0-9][A-Za-z0-9_-]*"  # of a claim, an experiment or a chapter
 _TAKEN = ("all", "comparisons", "tightness", "your-bound", "your-claim")
 

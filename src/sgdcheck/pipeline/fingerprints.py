@@ -20,10 +20,9 @@ from typing import Any
 
 import grimp
 
-from sgdcheck.core.storage import sha256
+from sgdcheck.core.storage import PACKAGE, sha256
 from sgdcheck.engine.parts import dependencies, names_in
 
-PACKAGE = Path(__file__).parent.parent
 LIBRARIES = tuple(map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
 
 

@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 
 from sgdcheck.core.errors import CheckFailedError, InputError, WorkflowError
 from sgdcheck.core.progress import CHANNEL
+from sgdcheck.core.storage import PACKAGE
 from sgdcheck.pipeline.config import Config
 
-PACKAGE = Path(__file__).parent.parent
 # A wheel carries the workflow inside the package; a checkout has it at the top.
 HOME = PACKAGE / "bundle" if (PACKAGE / "bundle" / "Snakefile").exists() else PACKAGE.parent.parent
 WORKFLOW = HOME / "workflow" / "Snakefile"

@@ -13,7 +13,7 @@ from functools import cache
 from importlib.util import source_from_cache
 from pathlib import Path
 
-from sgdcheck.core.storage import DamagedFileError, read_json, sha256, write_json
+from sgdcheck.core.storage import PACKAGE, DamagedFileError, read_json, sha256, write_json
 
 SUFFIX = ".receipt.json"
 
@@ -46,12 +46,7 @@ def watching(folders: Iterable[Path]) -> Iterator[set[Path]]:
     if homes:
         sys.addaudithook(note)
     yield found
-    ours = (
-        sys.prefix,
-        sys.base_prefix,
-        str(Path(__file__).parent.parent),
-        str(Path("results").resolve()),
-    )
+    ours = sys.prefix, sys.base_prefix, str(PACKAGE), str(Path("results").resolve())
     for name in {
         source_from_cache(name) if name.endswith(".pyc") else name for name in opened.copy()
     }:
