@@ -28,7 +28,7 @@ def checked(tmp_path_factory):
     table.to_csv(path := folder / "=t $(x) <i>{y}.csv", index=False)
     out = folder / "out {x}"
     command = ["data", str(path), "--intercept", "--standardize", "--out", str(out), *QUICK]
-    command += ["--step", "1/(L + mu*t)", "--budget", "4000"]
+    command += ["--step", "1/(L + mu*t)", "--step", "3", "--budget", "4000"]
     assert main(command) == 0
     return table, out, command
 
@@ -53,6 +53,42 @@ def test_the_advice_is_true(checked):
     assert set(pd.read_csv(out / "schedule.csv")["method"]) == {ranking["candidate"][0]}
 
 
+@pytest.mark.parametrize("library", ["numpy", "sklearn"])
+def test_the_code_gets_the_reported_loss(checked, library, capsys):
+    out = checked[1]
+    best = pd.read_csv(out / "ranking.csv").iloc[0]
+    least = json.loads((out / "constants.json").read_text())["F_star"]
+    code = (out / f"fit_{library}.py").read_text()
+    losses = []
+    for seed in range(8):
+        exec(code.replace("default_rng(0)", f"default_rng({seed})"), names := {})
+        losses.append(names["loss"])
+    assert 0.5 < (np.mean(losses) - least) / best["excess loss"] < 2
+
+
+def test_the_answer_comes_first(checked):
+    best = pd.read_csv(checked[1] / "ranking.csv").iloc[0]
+    lines = (checked[1] / "summary.txt").read_text().splitlines()
+    assert lines[0].startswith(f"Use {best['candidate']}, with the step {best['step']},")
+    assert f"{best['loss']:.6g}" in lines[1]
+    assert "Met" in lines[2]
+    assert "3 diverged; steps below 2/L_max" in " ".join(" ".join(lines[:10]).split())
+
+
+def test_every_limit_is_in_the_help(capsys):
+    with pytest.raises(SystemExit):
+        main(["data", "--help"])
+    shown = " ".join(capsys.readouterr().out.split())
+    for limit in (
+        "above 1e-10; below 1",
+        "at least 10",
+        "at most 4,096",
+        "up to 12",
+        "10,000,000 rows",
+    ):
+        assert limit in shown
+
+
 def test_odd_names_stay_text_and_the_report_stands_alone(checked):
     tags, texts = [], []
     parser = HTMLParser()
@@ -68,7 +104,7 @@ def test_odd_names_stay_text_and_the_report_stands_alone(checked):
 def test_a_second_run_uses_the_cache_and_never_overwrites_an_edit(checked, capsys):
     _, out, command = checked
     assert main(command) == 0
-    assert "running" not in capsys.readouterr().err
+    assert not capsys.readouterr().err
     original = (out / "stages.csv").read_bytes()
     (out / "stages.csv").write_text("mine")
     assert main(command) == 2
@@ -105,7 +141,7 @@ def test_a_false_bound(tmp_path, capsys):
     assert bound in shown.out
     assert "the strong convexity of F" in shown.out
     assert "`two parabolas` is" in shown.out or "`rare curvature` is" in shown.out
-    assert "confirmed" in shown.err
+    assert " s] " in shown.err
     assert pd.read_csv(tmp_path / "verdicts.csv")["verdict"].tolist() == ["refuted"]
     assert (tmp_path / "figures" / "your-bound.png").exists()
     subprocess.run([sys.executable, tmp_path / "counterexample.py"], check=True)

@@ -7,7 +7,10 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
-    "api": ("bound", "check_data", "claim", "constants", "judge", "method", "problem", "run"),
+    "api": (
+        *("bound", "check_data", "claim", "constants", "judge", "method", "problem", "read_data"),
+        "run",
+    ),
     "classes.family": ("Range",),
     "core.errors": ("InputError",),
     "methods.adagrad": ("adagrad_norm",),

@@ -16,14 +16,16 @@ from sgdcheck.claims.summary import verdict_on
 from sgdcheck.claims.tabulate import tabulate
 from sgdcheck.classes.family import Range
 from sgdcheck.classes.functions import function_class
-from sgdcheck.core.arrays import Part
+from sgdcheck.core.arrays import Array, Part
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.numbers import read_numbers
 from sgdcheck.core.options import Conjecture, Preparation, validated
 from sgdcheck.core.scales import Scale
 from sgdcheck.core.seeds import derive
-from sgdcheck.datasets.arrays import in_memory, stored
-from sgdcheck.datasets.preparation import prepare
+from sgdcheck.datasets.arrays import content_of, is_path, stored
+from sgdcheck.datasets.preparation import as_numbers, prepare
+from sgdcheck.datasets.prepared import Prepared
+from sgdcheck.datasets.scaling import changed
 from sgdcheck.engine.ensemble import simulate
 from sgdcheck.engine.quantities import RECORDERS
 from sgdcheck.engine.run import Records, Run
@@ -38,6 +40,7 @@ from sgdcheck.methods.schedules import Step
 from sgdcheck.pipeline import commands
 from sgdcheck.pipeline.catalogue import built_in
 from sgdcheck.problems.problem import Problem
+from sgdcheck.problems.rows import is_dense
 from sgdcheck.report.outcome import Outcome
 from sgdcheck.report.stored import entry_of
 
@@ -50,11 +53,11 @@ def problem(
     start: Any = None,
     **options: Any,
 ) -> Problem:
-    """A regression from arrays, a sparse matrix or a data frame, with its constants computed.
+    """A regression from arrays, a sparse matrix, a data frame or a file, with its constants.
 
     The options are those of `sgdcheck constants`, such as `loss="logistic"` or `ridge=0.1`.
     """
-    made = prepare(in_memory(data, targets), validated(Preparation, options), []).problem
+    made = _prepared(data, targets, options).problem
     first = made.start if start is None else np.array(start, dtype=float)
     if first.shape != made.start.shape:
         raise InputError(f"the start has shape {first.shape}, and the problem has {made.d} weights")
@@ -63,15 +66,35 @@ def problem(
 
 def constants(data: Any, targets: Any = None, **options: Any) -> dict[str, Any]:
     """What `sgdcheck constants --json` prints."""
-    return prepare(in_memory(data, targets), validated(Preparation, options), []).constants()
+    return _prepared(data, targets, options).constants()
+
+
+def read_data(data: Any, targets: Any = None, **options: Any) -> tuple[Any, Array]:
+    """The matrix and the targets that `sgdcheck data` would fit. Two classes are -1 and +1."""
+    content, rest = content_of(data, targets, options, [])
+    rows, values, _ = as_numbers(content, given := validated(Preparation, rest), [])
+    rows, *_ = changed(rows, given.standardize, given.intercept)
+    if not is_dense(rows):  # scikit-learn's SGD takes no longer indices
+        rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
+    return rows, values
+
+
+def _prepared(data: Any, targets: Any, options: Mapping[str, Any]) -> Prepared:
+    notes: list[str] = []
+    content, rest = content_of(data, targets, options, notes)
+    return prepare(content, validated(Preparation, rest), notes)
 
 
 def check_data(data: Any, targets: Any = None, *, out: str | Path, **options: Any) -> Any:
     """What `sgdcheck data` does, with its options. Returns the verdicts as a data frame."""
     import pandas as pd
 
-    content = in_memory(data, targets)
-    commands.data(stored(content, commands.workspace(Path(out))) | options, Path(out))
+    if is_path(data) and (targets is None or is_path(targets)):
+        entry = {"path": data, "rhs": targets} | options
+    else:
+        content, rest = content_of(data, targets, options, [])
+        entry = stored(content, commands.workspace(Path(out))) | rest
+    commands.data(entry, Path(out))
     return pd.read_csv(Path(out, "verdicts.csv"))
 
 

@@ -5,21 +5,27 @@ import csv
 import json
 import os
 import sys
-import time
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
+from pydantic.fields import FieldInfo
 
 from sgdcheck.core.errors import CheckFailedError, InputError, WorkflowError
+from sgdcheck.core.grammar import LONGEST_TEXT
 from sgdcheck.core.options import Conjecture, Source, Trial, validated
+from sgdcheck.core.progress import Status
 from sgdcheck.core.scales import SCALES
 from sgdcheck.core.storage import read_json
+from sgdcheck.datasets.limits import SIZES
 from sgdcheck.pipeline import commands, jobs
 
 DONE, REFUTED, BAD_INPUT, FAILED, INTERRUPTED = 0, 1, 2, 3, 130
+_LIMITS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
+_FORMULAS = f"A formula may have at most {LONGEST_TEXT} characters."
+_EPILOGS = {Source: SIZES, Trial: _FORMULAS, Conjecture: _FORMULAS}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -71,11 +77,11 @@ def _constants(given: argparse.Namespace) -> int:
     from sgdcheck.report.markup import render
 
     constants = prepared(validated(Source, _fields(given, Source)), given.seed).constants()
-    print(
-        json.dumps(constants, indent=1)
-        if given.json
-        else render("constants.txt", constants=constants).rstrip()
-    )
+    if given.json:
+        print(json.dumps(constants, indent=1))
+    else:
+        for part in ("constants.txt", "notes.txt"):
+            print(render(part, constants=constants), end="")
     return DONE
 
 
@@ -132,12 +138,7 @@ def _conclude(out: Path, highlight: str, *, must_apply: bool) -> int:
 
 
 def _run_options(given: argparse.Namespace) -> commands.RunOptions:
-    start = time.monotonic()
-
-    def show(message: str) -> None:
-        print(f"[{time.monotonic() - start:4.0f} s] {message}", file=sys.stderr)
-
-    return commands.RunOptions(given.seed, given.scale, given.cores, show)
+    return commands.RunOptions(given.seed, given.scale, given.cores, Status().show)
 
 
 def _fields(given: argparse.Namespace, model: type[BaseModel]) -> dict[str, Any]:
@@ -150,19 +151,32 @@ def _add_options(parser: argparse.ArgumentParser, model: type[BaseModel]) -> Non
     """A flag for each field, so that the command line and the config cannot drift apart."""
     for name, field in model.model_fields.items():
         kinds = [field.annotation, *get_args(field.annotation)]
-        options: dict[str, Any] = {"help": field.description, "required": field.is_required()}
+        options: dict[str, Any] = {"help": _help(field), "required": field.is_required()}
         if name == "path":
             parser.add_argument(name, metavar="FILE", help=field.description)
             continue
         if field.annotation is bool:
             options["action"] = "store_true"
-        elif name == "features":
+        elif name in ("features", "na"):
             options["type"] = lambda text: next(csv.reader([text]), [])
-        elif name.endswith("when"):
+        elif name.endswith("when") or (name, model) == ("step", Trial):
             options |= {"action": "append", "metavar": "EXPR"}
         elif choices := [get_args(kind) for kind in kinds if get_origin(kind) is Literal]:
             options |= {"choices": choices[0], "metavar": "|".join(choices[0])}
         parser.add_argument(f"--{name.replace('_', '-')}", **options)
+
+
+def _help(field: FieldInfo) -> str:
+    """With its limits and its default."""
+    facts = [
+        f"{words} {getattr(limit, key):,.10g}"
+        for limit in field.metadata
+        for key, words in _LIMITS.items()
+        if hasattr(limit, key)
+    ]
+    if isinstance(field.default, str | int | float) and field.annotation is not bool:
+        facts.append(f"default: {field.default}")
+    return f"{field.description} ({'; '.join(facts)})" if facts else str(field.description)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -186,8 +200,11 @@ def _parser() -> argparse.ArgumentParser:
         own.set_defaults(action=action)
         for model in models:
             _add_options(own, model)
+        own.epilog = " ".join(_EPILOGS[model] for model in models if model in _EPILOGS)
         if runs or models:
-            own.add_argument("--seed", type=int, default=0, help="the master seed (default: 0)")
+            own.add_argument(
+                "--seed", type=int, default=0, help="the master seed (at least 0; default: 0)"
+            )
         if runs:
             own.add_argument(
                 "--scale",
@@ -196,7 +213,10 @@ def _parser() -> argparse.ArgumentParser:
                 help="how much evidence to gather",
             )
             own.add_argument(
-                "--cores", default="all", type=_cores, help="how many cores to use (default: all)"
+                "--cores",
+                default="all",
+                type=_cores,
+                help="how many cores to use (at least 1; default: all)",
             )
         if runs and action is not _reproduce:
             own.add_argument(

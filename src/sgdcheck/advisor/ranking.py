@@ -1,101 +1,124 @@
-"""The advice on a user's data, as tables."""
+"""The candidates on one problem, from best to worst, with their ties and their failures."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from sgdcheck.datasets.prepared import Prepared
-from sgdcheck.evidence.observation import Observation
+from sgdcheck.advisor.candidates import Candidate
+from sgdcheck.advisor.trials import Tried
+from sgdcheck.core.arrays import Array
+from sgdcheck.core.numbers import number
+from sgdcheck.experiments.solve import Measured
+
+_LEVEL = 0.05
+_DIVERGED = 1e6  # times the starting loss
 
 
-def advice_tables(data: Prepared, seen: Sequence[Observation]) -> dict[str, pd.DataFrame]:
-    """Empty if the start is already the minimiser."""
+@dataclass(frozen=True, eq=False)
+class Result:
+    tried: Tried
+    constants: Mapping[str, float]
 
-    def of(quantity: str) -> dict[str, Observation]:
-        return {
-            observation.series: observation
-            for observation in seen
-            if observation.quantity == quantity
-        }
+    @property
+    def candidate(self) -> Candidate:
+        return self.tried.candidate
 
-    if not seen:
-        return {}
-    schedules, shuffled = of("schedule"), of("reshuffled")
-    rows = [
-        {
-            "candidate": name,
-            "step": schedules[name].note,
-            "excess loss": _last(run),
-            "epochs to target": _hitting_time(run),
-            "excess, reshuffled": _last(shuffled[name]),
-            "epochs, reshuffled": _hitting_time(shuffled[name]),
-            "guarantee": run.note or "none",
-        }
-        for name, run in of("excess").items()
-    ]
-    ranking = pd.DataFrame(rows).sort_values(["excess loss", "epochs to target"], kind="stable")
-    winner = ranking["candidate"].iloc[0]
-    weights = {"winner": data.in_original_units(of("weights")[winner].values)}
-    if data.problem.minimiser is not None:
-        weights["minimiser"] = data.in_original_units(data.problem.minimiser)
-    schedule = {
-        "from_update": schedules[winner].symbols["x"].astype(int),
-        "step": schedules[winner].values,
-    }
-    tables = {
-        "ranking": ranking,
-        "schedule": pd.DataFrame(schedule).assign(method=winner),
-        "weights": pd.DataFrame(weights).rename_axis("feature").reset_index(),
-    }
-    if prescribed := of("budget"):
-        tables["prescriptions"] = pd.DataFrame(
-            {
-                "theorem": name,
-                "first step": p.symbols["step"],
-                "prescribed updates": p.values[0],
-                "really arrives after": p.symbols["hitting time"],
-            }
-            for name, p in prescribed.items()
-        )
-        (stages,) = of("stages").values()
-        tables["stages"] = pd.DataFrame(
-            {
-                "stage": np.arange(len(stages)) + 1,
-                "step": stages.values,
-                "updates": stages.symbols["x"],
-            }
-        )
-    return tables
+    @property
+    def runs(self) -> Array:
+        """The excess loss with which each ends."""
+        return np.asarray(self.tried.values[-1])
 
+    @property
+    def has_diverged(self) -> bool:
+        return bool(self.runs.max() > _DIVERGED * self._start)
 
-def gains(data: Prepared, tables: dict[str, pd.DataFrame]) -> list[str]:
-    """What importance sampling and standardising would change."""
-    constants, lines = data.problem.constants, []
-    if "prescriptions" in tables:
-        plain, _, weighted, *_ = tables["prescriptions"]["prescribed updates"]
-        lines.append(
-            f"Importance sampling would multiply Corollary 1.1's budget by {weighted / plain:.2g}."
-        )
-    else:
-        lines.append(
-            f"Importance sampling would take L from {constants.L_max:.3g} to at most "
-            f"{min(2 * constants.L_mean, constants.L_max):.3g}."
-        )
-    if data.standardised_condition and constants.mu:
-        lines.append(
-            f"Standardising would take L/mu from {constants.L_max / constants.mu:.3g} to "
-            f"{data.standardised_condition:.3g}."
-        )
-    return lines
+    @property
+    def excess(self) -> float:
+        return np.inf if self.has_diverged else float(self.runs.mean())
+
+    @property
+    def loss(self) -> float:
+        return self.constants["F_star"] + self.excess
+
+    @property
+    def epochs(self) -> float:
+        """Of the first record from which on the mean excess loss is below the target."""
+        with np.errstate(over="ignore"):
+            above = self.tried.values.mean(axis=1) > self.tried.symbols["target"]
+        first = np.flatnonzero(above).max(initial=-1) + 1
+        return float(np.append(self.tried.symbols["epochs"], np.nan)[first])
+
+    @cached_property
+    def failure(self) -> str:
+        L, Delta = self.constants["L_max"], self.constants["Delta"]
+        stable = f"steps below 2/L_max = {number(2 / L)} are stable"
+        if self.has_diverged:
+            return f"diverged; {stable}"
+        if above := int((self.runs > Delta).sum()):
+            # With convex components, a step's mean excess settles below eta sigma^2/(1 - 2 eta L).
+            noise = self.constants.get("sigma2", 0.0) / float(self.tried.symbols["B"])
+            return (
+                f"ends above its start in {above} of {len(self.runs)} runs; {stable}, and below "
+                f"{number(Delta / (noise + 2 * L * Delta))} settle under the start"
+            )
+        if self.tried.values.max() > _DIVERGED * self._start:
+            return f"blew up, and came back; {stable}"
+        return ""
+
+    @property
+    def _start(self) -> float:
+        return self.constants["F_star"] + self.constants["Delta"]
+
+    def beats(self, other: "Result") -> bool:
+        """Whether the runs tell the two apart, by Mann and Whitney's two-sided test."""
+        from scipy.stats import mannwhitneyu
+
+        return bool(mannwhitneyu(self.runs, other.runs, alternative="less").pvalue < _LEVEL / 2)
 
 
-def _last(run: Observation) -> float:
-    return float(run.values[-1].mean())
+class Ranking:
+    def __init__(self, case: Measured, flags: str = "") -> None:
+        """`flags` are the options that make this problem of the user's."""
+        self.flags, self.constants = flags, case.constants
+        results = [Result(o, case.constants) for o in case.observations if isinstance(o, Tried)]
+        self.results = sorted(results, key=lambda r: (r.excess, np.fmin(r.epochs, np.inf)))
+        self.best, symbols = self.results[0], self.results[0].tried.symbols
+        self.budget, self.target = int(np.max(symbols["t"])), float(symbols["target"])
 
+    def of(self, family: str) -> list[Result]:
+        return [result for result in self.results if result.candidate.family == family]
 
-def _hitting_time(run: Observation) -> Any:
-    """The first recorded time at which the mean excess loss is below the target."""
-    reached = run.values.mean(axis=1) <= run.symbols["target"]
-    return run.symbols["epochs"][reached.argmax()] if reached.any() else np.nan
+    @cached_property
+    def leaders(self) -> list[Result]:
+        """For each result, the best of those that it is tied with. A failure is tied with none."""
+        leaders = [self.best]
+        for result in self.results[1:]:
+            leader = leaders[-1]
+            is_tied = not (result.failure or leader.failure or leader.beats(result))
+            leaders.append(leader if is_tied else result)
+        return leaders
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        rows = []
+        for result, leader in zip(self.results, self.leaders, strict=True):
+            candidate = result.candidate
+            (twin,) = (r for r in self.of(candidate.family) if r.candidate.is_reshuffled)
+            rows.append(
+                {
+                    "candidate": candidate.name,
+                    "step": candidate.recipe,
+                    "excess loss": result.excess,
+                    "epochs to target": result.epochs,
+                    "excess, reshuffled": twin.excess,
+                    "epochs, reshuffled": twin.epochs,
+                    "guarantee": candidate.guarantee or "none",
+                    "rank": self.results.index(leader) + 1,
+                    "loss": result.loss,
+                    "remark": result.failure or "tied" * (self.leaders.count(leader) > 1),
+                }
+            )
+        return pd.DataFrame(rows)

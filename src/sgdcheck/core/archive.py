@@ -24,6 +24,7 @@ _NAMEABLE = (
     *("sgdcheck.papers.*", "papers.*", "sgdcheck.datasets.prepared:*", "sgdcheck.engine.run:*"),
     *(f"sgdcheck.methods.{name}:*" for name in ("samplers", "schedules", "sgd", "adagrad")),
     *("sgdcheck.methods.kaczmarz:*", "sgdcheck.methods.method:Method"),
+    *("sgdcheck.advisor.candidates:Candidate", "sgdcheck.advisor.trials:Tried"),
 )
 _SPARSE = ("data", "indices", "indptr", "shape")
 

@@ -2,13 +2,27 @@
 
 import re
 from pathlib import Path
-from typing import Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
 
 from sgdcheck.core.errors import InputError
 
 Model = TypeVar("Model", bound=BaseModel)
+MOST_CATEGORIES = 100
+MOST_OWN_STEPS = 12
+MOST_WORK = 10**9
+# One text may stand for a list of one.
+Texts = Annotated[
+    tuple[str, ...], BeforeValidator(lambda given: (given,) if isinstance(given, str) else given)
+]
 
 
 class Strict(BaseModel):
@@ -32,26 +46,52 @@ class Preparation(Strict):
         "error", description="what to do with missing values"
     )
     text: Literal["error", "drop", "one-hot"] = Field(
-        "error", description="what to do with text columns"
+        "error",
+        description=f"what to do with text columns; one-hot takes {MOST_CATEGORIES} texts at most",
     )
+    na: Texts | None = Field(
+        None,
+        description="the cells that stand for a missing value, as A,B; among text, no others do",
+    )
+    decimal: Literal[".", ","] | None = Field(
+        None, description="a table's decimal mark (default: a dot, unless dots separate thousands)"
+    )
+    thousands: Literal[",", ".", "'", "space"] | None = Field(
+        None, description="what separates thousands in a table's numbers"
+    )
+    footer: int = Field(0, ge=0, description="how many of a table's last rows to leave out")
+
+    @property
+    def decimal_mark(self) -> str:
+        return self.decimal or ("," if self.thousands == "." else ".")
+
+    @property
+    def thousands_mark(self) -> str | None:
+        return " " if self.thousands == "space" else self.thousands
+
+    @model_validator(mode="after")
+    def _marks_differ(self) -> Self:
+        if self.decimal_mark == self.thousands:
+            raise ValueError("one mark cannot be both --decimal and --thousands")
+        return self
 
 
 class Source(Preparation):
     """A file, and how to read it."""
 
-    path: Path = Field(description="CSV, TSV, LIBSVM, Matrix Market, Parquet or NumPy")
+    path: Path = Field(description="CSV, TSV, Excel, LIBSVM, Matrix Market, Parquet or NumPy")
     rhs: Path | None = Field(None, description="a file with the right-hand side of a matrix")
-    format: Literal["csv", "libsvm", "mtx", "parquet", "npy", "npz"] | None = Field(
+    format: Literal["csv", "xlsx", "libsvm", "mtx", "parquet", "npy", "npz"] | None = Field(
         None, description="the file's format (default: by its name)"
     )
     separator: str | None = Field(
-        None, min_length=1, description="the character between a table's columns"
+        None, min_length=1, description="the character between a table's columns, or tab or space"
     )
-    decimal: Literal[".", ","] = Field(".", description="a table's decimal mark")
+    sheet: str | None = Field(None, description="a workbook's sheet, if several hold numbers")
     encoding: str = Field(
         "utf-8-sig", description="a text file's encoding, such as cp1252 or utf-16"
     )
-    skip: int | None = Field(None, ge=0, description="how many lines stand above a table")
+    skip: int | None = Field(None, ge=0, description="how many lines stand above the data")
     header: Literal["yes", "no"] | None = Field(
         None, description="whether a table's first row holds names"
     )
@@ -64,10 +104,27 @@ class Trial(Strict):
         2**-10, gt=1e-10, lt=1, description="the target error, relative to the starting error"
     )
     budget: int | None = Field(
-        None, ge=10, description="the most updates of one run (default: by the data's size)"
+        None,
+        ge=10,
+        description=(
+            f"the updates of one run, which may touch at most {MOST_WORK:,} matrix entries "
+            "(default: by the data's size)"
+        ),
     )
     batch: int = Field(1, ge=1, le=4096, description="the batch size")
-    step: str | None = Field(None, description="your own schedule, such as '1/(L + mu*t)'")
+    step: Texts | None = Field(
+        None,
+        description=(
+            "your own schedule, such as '1/(L + mu*t)'; repeat it to rank up to "
+            f"{MOST_OWN_STEPS} of them"
+        ),
+    )
+
+    @model_validator(mode="after")
+    def _has_few_steps(self) -> Self:
+        if len(self.step or ()) > MOST_OWN_STEPS:
+            raise ValueError(f"--step may be given {MOST_OWN_STEPS} times at most")
+        return self
 
 
 class Dataset(Source, Trial):
@@ -131,5 +188,7 @@ def validated(model: type[Model], given: object) -> Model:
                 if fault["type"] in ("missing", "extra_forbidden")
                 else f" (got {fault['input']!r})"
             )
-            problems.append(f"{where}: {what}{shown}")
+            problems.append(
+                f"{where}: {what}{shown}" if where else what.removeprefix("Value error, ")
+            )
         raise InputError("; ".join(problems)) from None

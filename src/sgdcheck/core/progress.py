@@ -2,9 +2,31 @@
 
 import json
 import os
+import shutil
+import sys
+import time
 from pathlib import Path
 
 CHANNEL = "SGDCHECK_PROGRESS"
+_SECONDS_BETWEEN_LINES = 5
+
+
+class Status:
+    """A terminal's last line, or a line now and then in a log: the answer should come first."""
+
+    def __init__(self) -> None:
+        self.start, self.due = time.monotonic(), 0.0
+
+    def show(self, message: str) -> None:
+        """An empty message ends it."""
+        seconds = time.monotonic() - self.start
+        line = message and f"[{seconds:4.0f} s] {message}"
+        if sys.stderr.isatty():
+            width = shutil.get_terminal_size().columns - 1
+            print(f"\r{line[:width]:{width}}", end="\r", file=sys.stderr, flush=True)
+        elif message and seconds >= self.due:
+            self.due = seconds + _SECONDS_BETWEEN_LINES
+            print(line, file=sys.stderr)
 
 
 def report(message: str) -> None:

@@ -4,143 +4,132 @@ import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
 from sgdcheck.core.arrays import Array
 from sgdcheck.core.errors import InputError
-from sgdcheck.core.options import Preparation
+from sgdcheck.core.options import MOST_CATEGORIES, Preparation
+from sgdcheck.datasets.cells import is_text, typed, where
+from sgdcheck.datasets.doubts import doubts_about_levels, doubts_about_rows
 
-_INDEX_NAMES = re.compile(r"|Unnamed: 0")
-_DECIMAL_COMMA = re.compile(r"[-+]?[\d.]*,\d+([eE][-+]?\d+)?")
-_MOST_CATEGORIES = 100
+# What pandas and readr call a column that was saved without a name.
+_UNNAMED = re.compile(r"|Unnamed: \d+(\.\d+)*|\.\.\.\d+")
 
 
 def split(
     table: pd.DataFrame, options: Preparation, notes: list[str]
 ) -> tuple[Array, Array, list[str]]:
     """The features, the target, and the features' names. A logistic target may still be text."""
-    table = table.set_axis([str(name).strip() for name in table.columns], axis="columns")
-    table = _trimmed(table).dropna(how="all").reset_index(drop=True)
-    table = _without_index(table, notes)
+    table = _without_indexes(filled_rows(table, options.footer), options, notes)
     if table.shape[1] < 2:
         raise InputError(
             "found one column only, and need features and a target. See --separator, as in "
             "--separator space"
         )
     features, target = _chosen(table, options, notes)
-    texts = [name for name in features if _is_text(table[name])]
+    whole, positions = table, {name: k for k, name in enumerate(table.columns)}
+    table = typed(table, [positions[name] for name in (*features, target)], options, notes)
+    doubts = doubts_about_rows(whole, table)
+    notes += doubts
+    texts = [name for name in features if is_text(table[name])]
     if texts and options.text == "error":
-        examples = ", ".join(f"{name!r} ({table[name].dropna().iloc[0]!r}, ...)" for name in texts)
+        examples = ", ".join(f"{name!r} ({_example(table[name])}, ...)" for name in texts[:8])
+        has_gaps = options.missing == "error" and table.isna().any(axis=None)
         raise InputError(
             f"these columns hold text: {examples}. Use --text drop or --text one-hot, or choose "
             "--features"
+            + ". Some values are missing too: add --missing drop or --missing mean" * bool(has_gaps)
+            + f". Without --target, the last column, {target!r}, is fitted" * (not options.target)
         )
     if texts and options.text == "drop":
         notes.append(f"Left out the text columns {', '.join(texts)}.")
-        features, texts = [name for name in features if name not in texts], []
-    if _is_text(table[target]) and options.loss != "logistic":
-        raise InputError(
-            f"the target {target!r} holds text. Choose a --target, or use --loss logistic for two "
-            "classes"
-        )
-    table = _completed(table[[*features, target]], target, options, notes)
-    numeric = {
-        name: pd.to_numeric(table[name]) for name in table.columns if not _is_text(table[name])
-    }
-    for name, column in numeric.items():
-        if (infinite := np.isinf(column.to_numpy(dtype=float))).any():
-            raise InputError(
-                f"column {name!r} is infinite in data row {column.index[infinite][0] + 1}"
-            )
-    parts = [
-        _one_hot(table[name], notes) if name in texts else numeric[name].to_frame()
-        for name in features
-    ]
-    if not parts:
+        features = [name for name in features if name not in texts]
+    if not features:
         raise InputError("no feature is left")
+    if is_text(table[target]) and options.loss != "logistic":
+        raise InputError(
+            f"the target {target!r} holds text, such as {_example(table[target])}. Choose a "
+            "--target, or use --loss logistic for two classes"
+        )
+    try:
+        table = _completed(table[[*features, target]], target, options, notes)
+    except InputError as error:  # a row of totals often has gaps
+        warnings = [doubt for doubt in doubts if doubt.startswith("Warning")]
+        raise InputError(". ".join([str(error), *warnings])) from None
+    for name, column in table.select_dtypes("number").items():
+        if len(infinite := column[np.isinf(column)]):
+            raise InputError(f"column {name!r} is infinite in {where(infinite)}")
+    parts = [_one_hot(table[n], notes) if n in texts else table[n].to_frame() for n in features]
     matrix = pd.concat(parts, axis="columns")
-    return (
-        matrix.to_numpy(dtype=float),
-        numeric.get(target, table[target]).to_numpy(),
-        list(matrix.columns),
-    )
+    return matrix.to_numpy(dtype=float), table[target].to_numpy(), list(matrix.columns)
 
 
-def _without_index(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    if table.shape[1] < 2 or not _INDEX_NAMES.fullmatch(table.columns[0]):
-        return table
-    first = table.iloc[:, 0]
-    if first.notna().any():
-        if not first.is_unique or (_is_numeric(first) and (first.dropna() % 1).any()):
+def filled_rows(table: pd.DataFrame, footer: int = 0) -> pd.DataFrame:
+    """With tidy names, and an index that says where each row is in the user's file."""
+    if table.index.name not in ("line", "row") or not table.index.is_unique:
+        table = table.set_axis(pd.RangeIndex(1, len(table) + 1, name="data row"))
+    table = table.set_axis([_tidy_name(str(name)) for name in table.columns], axis="columns")
+    table = table.dropna(how="all")
+    if len(table) <= footer:
+        raise InputError("the table has no rows" + " above its --footer" * bool(footer))
+    return table.iloc[: len(table) - footer]
+
+
+def _tidy_name(name: str) -> str:
+    return normalize("NFC", " ".join(name.split()))
+
+
+def _example(column: Any) -> str:
+    return repr(column.dropna().iloc[0][:40])
+
+
+def _without_indexes(table: pd.DataFrame, options: Preparation, notes: list[str]) -> pd.DataFrame:
+    """Unnamed columns at the left are indexes. Any other is called by its position."""
+    kept: dict[int, str] = {}
+    for k, (name, column) in enumerate(table.items()):
+        if not _UNNAMED.fullmatch(name) or name in (options.target, *(options.features or ())):
+            kept[k] = name
+        elif column.isna().all():
+            continue
+        elif kept:
+            kept[k] = name or str(k + 1)
+            notes.append(f"Column {k + 1} has no name, and is called {kept[k]!r}.")
+        elif column.is_unique and (is_text(column) or not (column.dropna() % 1).any()):
+            called = f"is called {name!r}" if name else "has no name"
+            notes.append(f"Left out column {k + 1}, which {called}, as an index.")
+        elif options.features or options.target == str(k + 1):
+            kept[k] = name or str(k + 1)
+        else:
             raise InputError(
-                "the first column has no name, and does not look like an index: name it or remove "
-                "it"
+                f"column {k + 1} has no name, and does not look like an index: name it, or choose "
+                f"--features, where it is called {name or str(k + 1)!r}"
             )
-        notes.append("Left out the unnamed first column, which is an index.")
-    return table.iloc[:, 1:]
+    return table.iloc[:, list(kept)].set_axis(list(kept.values()), axis="columns")
 
 
 def _chosen(table: pd.DataFrame, options: Preparation, notes: list[str]) -> tuple[list[str], str]:
-    target = _named(options.target, table.columns) if options.target else table.columns[-1]
-    features = [_named(name, table.columns) for name in options.features or ()] or [
-        n for n in table.columns if n != target
+    names = list(table.columns)
+    target = _named(options.target, names) if options.target else names[-1]
+    features = [_named(name, names) for name in options.features or ()] or [
+        name for name in names if name != target
     ]
     if target in features:
         raise InputError(f"{target!r} is the target, and cannot be a feature too")
-    if repeated := [
-        name
-        for name in (*features, target)
-        if [*table.columns].count(name) > 1 or features.count(name) > 1
-    ]:
+    twice = {*table.columns[table.columns.duplicated()]} & {*features, target}
+    if repeated := twice or {*pd.Index(features)[pd.Index(features).duplicated()]}:
         raise InputError(
-            f"two columns are called {repeated[0]!r}: rename one, or choose --features"
+            f"two columns are called {min(repeated)!r}: rename one, or choose --features"
         )
     if not options.target:
         notes.append(f"The target is the last column, {target!r}.")
     return features, target
 
 
-def _trimmed(table: pd.DataFrame) -> pd.DataFrame:
-    table = table.copy(deep=False)
-    for k in range(table.shape[1]):
-        if not _is_numeric(column := table.iloc[:, k]):
-            stripped = column.astype(object).map(
-                lambda cell: str(cell).strip() or None, na_action="ignore"
-            )
-            table.isetitem(k, stripped)
-    return table
-
-
-def _is_numeric(column: Any) -> bool:
-    return bool(pd.api.types.is_numeric_dtype(column)) and not pd.api.types.is_complex_dtype(column)
-
-
-def _is_text(column: Any) -> bool:
-    """A column of numbers with a few other cells is a mistake, and never a category."""
-    if _is_numeric(column):
-        return False
-    cells = column.dropna()
-    strays = cells[pd.to_numeric(cells, errors="coerce").isna()]
-    if strays.empty:
-        return False
-    where = f"column {column.name!r} has {strays.iloc[0]!r} in data row {strays.index[0] + 1}"
-    if all(_DECIMAL_COMMA.fullmatch(cell) for cell in strays.head(100)):
-        raise InputError(
-            f"{where}. If that is a decimal comma, use --decimal , and if it separates thousands, "
-            "remove it"
-        )
-    if len(strays) <= len(cells) / 2:
-        raise InputError(
-            f"{where}, which is not a number like the rest. Mend it, or empty the cell and see "
-            "--missing"
-        )
-    return True
-
-
 def _named(wanted: str, columns: Sequence[str]) -> str:
-    wanted = wanted.strip()
+    wanted = _tidy_name(wanted)
     alike = (
         [wanted]
         if wanted in columns
@@ -159,39 +148,47 @@ def _completed(
     gaps = table.isna()
     if not gaps.any(axis=None):
         return table
-    counts, rows = gaps.sum(), gaps.any(axis="columns")
-    where = ", ".join(
-        f"{name!r} ({count}, first in data row {gaps[name].idxmax() + 1})"
-        for name, count in counts[counts > 0].head(8).items()
-    )
-    if options.missing == "error":
+    if gaps.all().any():
         raise InputError(
-            f"{rows.sum()} row(s) have missing or NaN values: {where}. Use --missing drop or "
-            "--missing mean"
+            f"column {gaps.all().idxmax()!r} has no values: choose --features and --target"
         )
     if options.missing == "mean":
-        fillable = [name for name in table.columns if name != target and _is_numeric(table[name])]
+        fillable = [name for name in table.select_dtypes("number") if name != target]
+        if count := int(gaps[fillable].sum().sum()):
+            notes.append(f"Filled {count} missing feature values with their columns' means.")
         table = table.fillna(table[fillable].mean())
-        notes.append(
-            f"Filled {int(counts[fillable].sum())} missing feature values with their columns' "
-            "means."
+        gaps = table.isna()
+    counts, rows = gaps.sum(), gaps.any(axis="columns")
+    places = ", ".join(
+        f"{name!r} ({count}, first in {where(gaps[gaps[name]])})"
+        for name, count in counts[counts > 0].head(8).items()
+    )
+    if any(is_text(table[name]) for name in counts.index[counts > 0]):
+        places += ". If a word such as NA is a category there, use --na ''"
+    if options.missing == "error":
+        raise InputError(
+            f"{rows.sum()} row(s) have missing or NaN values: {places}. Use --missing drop or "
+            "--missing mean"
         )
-        rows = table.isna().any(axis="columns")
+    if rows.all():
+        raise InputError(f"every row has a missing value: {places}. Choose --features")
     if rows.any():
-        notes.append(f"Left out {rows.sum()} row(s) with missing values: {where}.")
+        notes.append(f"Left out {rows.sum()} row(s) with missing values: {places}.")
     return table[~rows]
 
 
 def _one_hot(column: Any, notes: list[str]) -> pd.DataFrame:
     levels = sorted(column.unique())
-    if len(levels) > _MOST_CATEGORIES:
+    doubts = doubts_about_levels(column, levels)
+    if len(levels) > MOST_CATEGORIES:
         raise InputError(
-            f"column {column.name!r} has {len(levels)} different texts, too many to encode: leave "
-            "it out with --features"
+            f"column {column.name!r} has {len(levels)} different texts, and at most "
+            f"{MOST_CATEGORIES} are encoded: leave it out with --features"
         )
     notes.append(
         f"Encoded {column.name!r} as {len(levels) - 1} indicator(s), against {levels[0]!r}."
     )
+    notes += doubts
     return pd.DataFrame(
         {f"{column.name}={level}": column == level for level in levels[1:]}, index=column.index
     )

@@ -1,25 +1,38 @@
 """Reads a user's file into a table, or into a matrix and its targets."""
 
-import json
-import re
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
+import pandas as pd
 
 from sgdcheck.core.arrays import Array, Matrix
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.options import Source
 from sgdcheck.core.seeds import generator
-from sgdcheck.datasets.limits import require_file_size, require_size
-from sgdcheck.datasets.text_files import as_plain_text, first_lines, read_table
+from sgdcheck.datasets.cells import is_text, typed, where
+from sgdcheck.datasets.columns import filled_rows
+from sgdcheck.datasets.libsvm import is_libsvm, read_libsvm
+from sgdcheck.datasets.limits import require_file_size, require_size, require_unpacked_size
+from sgdcheck.datasets.matrix_market import is_matrix_market, read_matrix_market
+from sgdcheck.datasets.spreadsheets import read_sheet
+from sgdcheck.datasets.text_files import COMPRESSIONS, as_plain_text, first_lines, read_table
+from sgdcheck.problems.rows import dense
 
-_BY_SUFFIX = {".csv": "csv", ".tsv": "csv", ".mtx": "mtx", ".libsvm": "libsvm", ".svm": "libsvm"}
-_BINARY = {".parquet": "parquet", ".pq": "parquet", ".npy": "npy", ".npz": "npz"}
-_LIBSVM_LINE = re.compile(r"\s*\S+\s+(qid:\d+\s+)?\d+:[-+.\dni]")
+_FORMATS = {
+    **{f".{name}": name for name in ("csv", "mtx", "libsvm", "parquet", "npy", "npz", "xlsx")},
+    **{".tsv": "csv", ".svm": "libsvm", ".pq": "parquet", ".xlsm": "xlsx"},
+}
+_UNREAD = {
+    (".xls", ".xlsb", ".ods", ".numbers"): "a spreadsheet: save it as .xlsx or CSV",
+    (".zip", ".tar", ".tgz", ".7z", ".rar", ".zst"): "an archive: unpack it",
+}
+_BINARY = {
+    "parquet": "a Parquet file",
+    "xlsx": "an Excel workbook without a password",
+    **dict.fromkeys(("npy", "npz"), "a NumPy file of plain arrays, without Python objects"),
+}
 
 
 @dataclass(frozen=True)
@@ -32,13 +45,10 @@ class System:
 
 def read(source: Source, seed: int, notes: list[str]) -> Any:
     """A data frame, or a `System` with its targets."""
-    content = _read_file(source, notes)
+    content = read_file(source, notes)
     if source.rhs is not None:
-        if not isinstance(content, System):
-            content = System(_numbers(content, source.path))
-        side = _read_file(source.model_copy(update={"path": source.rhs, "format": None}), notes)
-        values = side.rows if isinstance(side, System) else _numbers(side, source.rhs)
-        return System(content.rows, values.toarray() if hasattr(values, "toarray") else values)
+        side = source.model_copy(update={"path": source.rhs, "format": None, "sheet": None})
+        return System(_matrix(content, source), read_targets(side, notes))
     if isinstance(content, System) and content.targets is None:
         if isinstance(content.rows, np.ndarray) and _format(source) == "npy":
             return as_table(content.rows)
@@ -53,62 +63,58 @@ def read(source: Source, seed: int, notes: list[str]) -> Any:
     return content
 
 
-def as_table(array: Array) -> Any:
-    import pandas as pd
+def read_targets(source: Source, notes: list[str]) -> Array:
+    return dense(_matrix(read_file(source, notes), source))
 
+
+def as_table(array: Array) -> pd.DataFrame:
+    if array.dtype.names and array.ndim == 1:
+        return pd.DataFrame(array)
     if array.ndim != 2:
         raise InputError(f"the data has shape {array.shape}, and should be rows by columns")
     return pd.DataFrame(array, columns=[str(k + 1) for k in range(array.shape[1])])
 
 
-def _format(source: Source) -> str | None:
-    suffix = Path(source.path.name.lower().removesuffix(".gz")).suffix
-    if suffix in (".xls", ".xlsx", ".ods") and not source.format:
-        raise InputError(f"{source.path.name} is a spreadsheet: save the sheet as CSV")
-    return source.format or (_BY_SUFFIX | _BINARY).get(suffix)
-
-
-def _read_file(source: Source, notes: list[str]) -> Any:
+def read_file(source: Source, notes: list[str]) -> Any:
     path, kind = source.path, _format(source)
     try:
         require_file_size(path)
-        if kind == "parquet":
-            return _parquet(path, notes)
-        if kind in ("npy", "npz"):
-            return _numpy(path)
+        if kind in _BINARY:
+            return _binary(source, kind, notes)
         with as_plain_text(path, source.encoding) as plain:
-            lines = [line for line in first_lines(plain) if line.strip()]
-            if kind == "mtx" or (kind is None and lines and lines[0].startswith("%%MatrixMarket")):
-                return _matrix_market(plain)
-            if kind == "libsvm" or (kind is None and any(map(_LIBSVM_LINE.match, lines))):
-                return _libsvm(plain)
+            lines = first_lines(plain)
+            if kind == "mtx" or (not kind and is_matrix_market(lines)):
+                return System(read_matrix_market(plain, notes))
+            if kind == "libsvm" or (not kind and is_libsvm(lines)):
+                return System(*read_libsvm(plain, source.skip or 0))
             return read_table(plain, source, notes)
-    except InputError:
-        raise
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror or error}") from None
-    except (ValueError, OverflowError, EOFError, BadZipFile, zlib.error) as error:
-        raise InputError(
-            f"cannot read {path.name} as {kind or 'text'}: {error}. See --format"
-        ) from None
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
-def _parquet(path: Path, notes: list[str]) -> Any:
-    import duckdb
+def _format(source: Source) -> str | None:
+    name = Path(source.path.name.lower())
+    suffix = (name.with_suffix("") if name.suffix in COMPRESSIONS else name).suffix
+    for suffixes, what in _UNREAD.items():
+        if suffix in suffixes and not source.format:
+            raise InputError(f"{source.path.name} is {what}")
+    return source.format or _FORMATS.get(suffix)
 
-    literal = re.sub(r"[*?\[]", r"[\g<0>]", str(path))
+
+def _binary(source: Source, kind: str, notes: list[str]) -> Any:
     try:
-        relation = duckdb.read_parquet(literal)
-        require_size(*relation.shape)
-        table = relation.df()
-        query = "select value from parquet_kv_metadata(?) where key = 'pandas'"
-        described = duckdb.execute(query, [literal]).fetchall()
-    except duckdb.Error as error:
-        raise ValueError(str(error).splitlines()[0]) from None
-    stored = [name for (text,) in described for name in json.loads(text)["index_columns"]]
-    if index := [name for name in stored if isinstance(name, str)]:
-        notes.append(f"Left out the data frame's index, {', '.join(index)}.")
-    return table.drop(columns=index)
+        if kind == "parquet":
+            from sgdcheck.datasets.parquet import read_parquet  # DuckDB is slow to import
+
+            return read_parquet(source.path, notes)
+        return read_sheet(source, notes) if kind == "xlsx" else _numpy(source.path)
+    except (InputError, PermissionError, MemoryError):
+        raise
+    except Exception as error:  # each of these libraries fails in many ways on a damaged file
+        raise InputError(
+            f"{source.path.name} is damaged, or is not {_BINARY[kind]}. If its name misleads, "
+            "give its --format"
+        ) from error
 
 
 def _numpy(path: Path) -> System:
@@ -116,6 +122,7 @@ def _numpy(path: Path) -> System:
     if isinstance(content, np.ndarray):
         require_size(len(np.atleast_1d(content)), content[:1].size if content.ndim else 1)
         return System(np.array(content))
+    require_unpacked_size(path)
     if "format" in content.files:
         from scipy.sparse import load_npz
 
@@ -129,22 +136,15 @@ def _numpy(path: Path) -> System:
     )
 
 
-def _matrix_market(plain: Path) -> System:
-    from scipy.io import mminfo, mmread
-
-    n, d, entries, *_ = mminfo(plain)
-    require_size(n, d, entries)
-    return System(mmread(plain, spmatrix=False))
-
-
-def _libsvm(plain: Path) -> System:
-    from sklearn.datasets import load_svmlight_file
-
-    return System(*load_svmlight_file(plain, zero_based="auto"))
-
-
-def _numbers(table: Any, path: Path) -> Array:
-    try:
-        return np.asarray(table.dropna(how="all").to_numpy(dtype=float))
-    except ValueError as error:
-        raise InputError(f"with --rhs, {path.name} must hold only numbers: {error}") from None
+def _matrix(content: Any, source: Source) -> Matrix:
+    if isinstance(content, System):
+        return content.rows
+    table = filled_rows(content, source.footer)
+    table = typed(table, range(table.shape[1]), source, [])
+    for _, column in table.items():
+        if is_text(column):
+            raise InputError(
+                f"with --rhs, {source.path.name} must hold only numbers, but "
+                f"{where(column.dropna())} has {column.dropna().iloc[0][:40]!r}"
+            )
+    return table.to_numpy(dtype=float)

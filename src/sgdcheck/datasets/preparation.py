@@ -8,37 +8,28 @@ from sgdcheck.core.arrays import Array, Matrix
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.options import Preparation
 from sgdcheck.datasets.columns import split
-from sgdcheck.datasets.files import System
+from sgdcheck.datasets.files import System, as_table
 from sgdcheck.datasets.limits import require_size
 from sgdcheck.datasets.prepared import Prepared
+from sgdcheck.datasets.scaling import as_flags, changed, has_constant, mending
 from sgdcheck.problems.losses import LOGISTIC, SQUARED
 from sgdcheck.problems.problem import Problem
 from sgdcheck.problems.regression import linear_part, regression
 from sgdcheck.problems.rows import as_rows, is_dense, row_norms2
-from sgdcheck.problems.spectrum import is_factorised, spectrum
+from sgdcheck.problems.spectrum import is_factorised
 
 # Squares of squares of larger numbers overflow.
 _LARGEST_VALUE = 1e50
 _ILL_CONDITIONED = 1e8
+_ROUNDING = 1e-9
+_OF_A_SYSTEM = {"target": "target", "footer": 0}
 
 
 def prepare(content: Any, options: Preparation, notes: list[str]) -> Prepared:
     """`content` is a data frame or a `System`."""
-    rows, labels, names = (
-        _unnamed(content, options)
-        if isinstance(content, System)
-        else split(content, options, notes)
-    )
-    require_size(rows.shape[0], rows.shape[1], rows.size)
-    if min(rows.shape) == 0:
-        raise InputError("the data has no rows or no features")
-    rows = as_rows(rows)
-    targets = _signs(labels, notes) if options.loss == "logistic" else labels.astype(float)
-    _require_finite(rows, targets, names)
-    centres, scales = np.zeros(len(names)), np.ones(len(names))
-    condition = None
+    given, targets, names = as_numbers(content, options, notes)
+    rows, centres, scales = changed(given, options.standardize, options.intercept)
     if options.standardize:
-        rows, centres, scales = _standardised(rows)
         notes.append(
             "Scaled each feature to variance 1"
             + (
@@ -47,31 +38,41 @@ def prepare(content: Any, options: Preparation, notes: list[str]) -> Prepared:
                 else ", without centring, so that the data stays sparse."
             )
         )
-    elif is_factorised(rows):
-        condition = _condition(_with_intercept(_standardised(rows)[0], options), targets, options)
-    rows = _with_intercept(rows, options)
-    if options.intercept:
-        names, centres, scales = (
-            [*names, "(intercept)"],
-            np.append(centres, 0.0),
-            np.append(scales, 1.0),
+    if np.any(np.abs(centres) > _ROUNDING * scales) and not has_constant(rows):
+        notes.append(
+            "Warning: centring needs --intercept. Without one, the fit can be far worse than on "
+            "the features as they were."
         )
+    if options.loss == "squared" and len(targets) > 4 and len(np.unique(targets)) == 2:
+        notes.append("The target has two values. If they are classes, see --loss logistic.")
     if not row_norms2(rows).any():
         raise InputError("every feature is 0 in every row")
-    problem = regression("your data", rows, targets, _loss(options), options.ridge)
-    return Prepared(
-        problem,
-        names,
-        centres,
-        scales,
-        options.intercept,
-        notes + _difficulties(problem),
-        condition,
-    )
+    loss = LOGISTIC if options.loss == "logistic" else SQUARED
+    problem = regression("your data", rows, targets, loss, options.ridge)
+    names = [*names, *["(intercept)"] * options.intercept]
+    notes += _difficulties(problem)
+    warnings_first = sorted(notes, key=lambda note: not note.startswith("Warning"))
+    return Prepared(problem, names, centres, scales, options.intercept, warnings_first)
 
 
-def _loss(options: Preparation) -> Any:
-    return LOGISTIC if options.loss == "logistic" else SQUARED
+def as_numbers(
+    content: Any, options: Preparation, notes: list[str]
+) -> tuple[Matrix, Array, list[str]]:
+    """The features as they are given, the targets, and the features' names."""
+    if isinstance(content, System):
+        rows, labels, names = _unnamed(content, options)
+        if options.missing != "error" and is_dense(rows):
+            table = as_table(rows).assign(target=labels)
+            rows, labels, names = split(table, options.model_copy(update=_OF_A_SYSTEM), notes)
+    else:
+        rows, labels, names = split(content, options, notes)
+    require_size(rows.shape[0], rows.shape[1], rows.size)
+    if min(rows.shape) == 0:
+        raise InputError("the data has no rows or no features")
+    rows = as_rows(rows)
+    targets = _signs(labels, notes) if options.loss == "logistic" else labels.astype(float)
+    _require_finite(rows, targets, names)
+    return rows, targets, names
 
 
 def _unnamed(system: System, options: Preparation) -> tuple[Matrix, Array, list[str]]:
@@ -98,13 +99,14 @@ def _unnamed(system: System, options: Preparation) -> tuple[Matrix, Array, list[
 
 def _signs(labels: Array, notes: list[str]) -> Array:
     classes = np.unique(labels)
+    shown = [repr(name).removesuffix(".0") for name in classes[:6].tolist()]
     if len(classes) != 2 or (classes.dtype.kind == "f" and not np.isfinite(classes).all()):
-        shown = ", ".join(map(str, classes[:6].tolist()))
         raise InputError(
-            f"--loss logistic needs two classes, and the target has {len(classes)}: {shown}"
+            f"--loss logistic needs two classes, and the target has {len(classes)}: "
+            f"{', '.join(shown)}. If one stands for a missing value, name it with --na"
         )
-    if classes.tolist() != [-1, 1]:
-        notes.append("The class {!r} is -1, and {!r} is +1.".format(*classes.tolist()))
+    if shown != ["-1", "1"]:
+        notes.append("The class {} is -1, and {} is +1.".format(*shown))
     return np.where(labels == classes[1], 1.0, -1.0)
 
 
@@ -125,39 +127,8 @@ def _require_finite(rows: Matrix, targets: Array, names: list[str]) -> None:
             raise InputError(
                 f"{column} is {values[k]:g} in data row {row + 1}; values must be finite and "
                 f"below {_LARGEST_VALUE:g}"
+                + (". See --missing" if np.isnan(values[k]) and is_dense(rows) else "")
             )
-
-
-def _standardised(rows: Matrix) -> tuple[Matrix, Array, Array]:
-    """A constant column is left as it is."""
-    means = np.asarray(rows.mean(axis=0)).ravel()
-    if is_dense(rows):
-        varies = np.ptp(rows, axis=0) > 0
-        centres, scales = np.where(varies, means, 0.0), np.where(varies, rows.std(axis=0), 1.0)
-        return (rows - centres) / scales, centres, scales
-    variances = row_norms2(rows.T) / rows.shape[0] - means**2
-    scales = np.sqrt(np.where(variances > 1e-14 * means**2, variances, 1.0))
-    return as_rows(rows * (1 / scales)), np.zeros(len(scales)), scales
-
-
-def _with_intercept(rows: Matrix, options: Preparation) -> Matrix:
-    if not options.intercept:
-        return rows
-    ones = np.ones((rows.shape[0], 1))
-    if is_dense(rows):
-        return np.hstack([rows, ones])
-    from scipy.sparse import hstack
-
-    return as_rows(hstack([rows, ones]))
-
-
-def _condition(rows: Matrix, targets: Array, options: Preparation) -> float | None:
-    smallest = spectrum(rows, targets, 0.0).smallest if options.loss == "squared" else 0.0
-    L, mu = (
-        _loss(options).curvature * row_norms2(rows).max() + options.ridge,
-        smallest + options.ridge,
-    )
-    return float(L / mu) if mu > 0 else None
 
 
 def _difficulties(problem: Problem) -> list[str]:
@@ -169,18 +140,20 @@ def _difficulties(problem: Problem) -> list[str]:
     if problem.minimiser is None:
         notes.append(
             f"The classes are {'partly ' * (constants.F_star > 0)}separable, so F has no "
-            "minimiser, and F_star is its infimum. --ridge gives it one."
+            "minimiser, and F_star is its infimum. With a --ridge it has one, which fits less "
+            "closely."
         )
     elif constants.mu == 0:
         cause = _why_flat(problem)
         notes.append(
             f"{cause}, so mu = 0 and the theorems that need strong convexity do not apply. "
-            "--ridge makes them."
+            "With a --ridge they do, to another problem, whose minimiser fits less closely."
         )
     elif (condition := constants.L_max / constants.mu) > _ILL_CONDITIONED:
+        cure = mending(model.rows)
         notes.append(
-            f"L/mu is {condition:.2g}, so SGD would need at least that many updates. Try "
-            "--standardize or --ridge."
+            f"L/mu is {condition:.2g}, so SGD may need that many updates. "
+            + (f"Try {as_flags(cure)}." if cure["standardize"] else "Some features are much alike.")
         )
     if not is_factorised(model.rows):
         notes.append(

@@ -19,8 +19,6 @@ class Prepared:
     scales: Array
     has_intercept: bool
     notes: Sequence[str]
-    # L/mu if the features were standardised, where they are not.
-    standardised_condition: float | None
 
     def in_original_units(self, weights: Array) -> dict[str, float]:
         """Centring without an intercept leaves an offset, which is given as well."""

@@ -1,160 +1,179 @@
-"""Tables of text, as people save them."""
+"""Text files, and the tables in them."""
 
+import bz2
 import csv
 import gzip
+import lzma
+import mmap
 import re
-import shutil
-from collections.abc import Iterator
+import warnings
+import zlib
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
+from statistics import multimode
 from tempfile import TemporaryDirectory
+from typing import IO, Any
 
-import duckdb
+import numpy as np
 import pandas as pd
 
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.options import Source
+from sgdcheck.datasets.cells import grouped
+from sgdcheck.datasets.layout import COMMENT, SAMPLE_ROWS, Layout, Rows
+from sgdcheck.datasets.limits import require_bytes
 
-_SAMPLE_LINES = 200
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?|[-+]?inf|nan|na|", re.IGNORECASE)
+COMPRESSIONS: dict[str, Callable[..., IO[Any]]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+_CHUNK = 1 << 20
+_FEWEST_LINES = 20
+_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
+_COMMENT = re.compile(f"\n({COMMENT})".encode())
 
 
 @contextmanager
 def as_plain_text(path: Path, encoding: str) -> Iterator[Path]:
-    """An unzipped copy in UTF-8 with plain line ends, whose name no reader takes for a pattern."""
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    """An unzipped copy in UTF-8, with plain line ends."""
+    opener, lines = COMPRESSIONS.get(path.suffix.lower(), open), 1
     with TemporaryDirectory() as folder:
-        plain = Path(folder, "table")
+        plain = Path(folder, "text")
         try:
             with (
-                opener(path, "rt", encoding=encoding) as source,
-                plain.open("w", encoding="utf-8") as copy,
+                opener(path, "rt", encoding=encoding, errors="surrogateescape") as source,
+                plain.open("wb") as copy,
             ):
-                shutil.copyfileobj(source, copy)
-        except (UnicodeError, LookupError) as error:
+                while chunk := source.read(_CHUNK):
+                    if "\0" in chunk:
+                        line = lines + chunk.count("\n", 0, chunk.index("\0"))
+                        raise InputError(
+                            f"line {line} of {path.name} holds a NUL character. Remove it, try "
+                            "--encoding utf-16, or name the --format of a binary file"
+                        )
+                    copy.write((chunk if copy.tell() else chunk.lstrip("\ufeff")).encode())
+                    lines += chunk.count("\n")
+                    require_bytes(f"{path.name}, unpacked,", copy.tell())
+        except LookupError:
+            raise InputError(f"there is no --encoding {encoding}: try cp1252 or utf-16") from None
+        except UnicodeError as error:
+            place = path.name
+            if isinstance(error, UnicodeEncodeError):
+                place = "line {} of {}".format(lines + chunk.count("\n", 0, error.start), place)
             raise InputError(
-                f"{path.name} is not text in the encoding {encoding} ({error}). Name its encoding, "
-                "as in --encoding cp1252 or --encoding utf-16, or its --format"
+                f"{place} is not text in the encoding {encoding}. Name its encoding, as in "
+                "--encoding cp1252, or its --format"
+            ) from None
+        except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
+            if getattr(error, "errno", None):
+                raise
+            raise InputError(
+                f"{path.name} cannot be unpacked: it is cut off, damaged or no {path.suffix} file"
             ) from None
         yield plain
 
 
-def first_lines(plain: Path) -> list[str]:
+def first_lines(plain: Path, skip: int = 0) -> list[str]:
     with plain.open(encoding="utf-8") as file:
-        lines = [line.rstrip("\n") for line in islice(file, _SAMPLE_LINES)]
-    if any("\0" in line for line in lines):
-        raise InputError("the file holds NUL characters: it is binary, or needs --encoding utf-16")
-    return lines
+        lines = list(islice(file, skip, skip + _FEWEST_LINES))
+        return (lines + file.readlines(_CHUNK))[:SAMPLE_ROWS]
 
 
 def read_table(plain: Path, source: Source, notes: list[str]) -> pd.DataFrame:
-    lines = first_lines(plain)
-    given = {"tab": "\t", "\\t": "\t", "space": " "}.get(source.separator or "", source.separator)
-    separator = given or _separator(plain, lines)
-    if len(separator) != 1:
-        raise InputError("--separator takes one character, or the word tab or space")
-    rows = [
-        next(
-            csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True),
-            [],
-        )
-        for line in lines
-    ]
-    cells = [[cell.strip() for cell in row] for row in rows]
-    skip = _title_lines(cells) if source.skip is None else source.skip
-    skip += next((k for k, row in enumerate(cells[skip:]) if any(row)), 0)
-    if not any(map(any, cells[skip:])):
-        raise InputError(f"{source.path.name} holds no table")
-    if titles := [line for line, row in zip(lines[:skip], cells, strict=False) if any(row)]:
-        notes.append(f"Skipped {len(titles)} line(s) above the table, from {titles[0][:40]!r}.")
-    has_header = _has_header(cells[skip], source)
+    """Its index holds the line of each row."""
+    skip = source.skip or 0
+    lines = first_lines(plain, skip)
+    separator = _SEPARATOR_NAMES.get(source.separator or "", source.separator)
+    separator = separator or _separator(lines, source)
+    if len(separator.encode()) != 1 or separator in '"\r\n':
+        raise InputError("--separator takes one ASCII character, or the word tab or space")
+    layout = Layout.of(_rows(lines, separator, skip), source, "line", notes)
+    if separator == ";" and not (source.decimal or source.thousands):
+        _refuse_doubtful_dots(layout.body)
+    above = min(layout.body) - 1
+    _blank_comments(plain, above, notes)
+    with plain.open(encoding="utf-8") as file, warnings.catch_warnings():
+        warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+        for _ in range(above):
+            next(file)
+        try:
+            table = pd.read_csv(
+                file,
+                sep=r"\s+" if separator == " " else separator,
+                decimal=source.decimal_mark,
+                names=range(layout.most_cells),
+                index_col=False,
+                skipinitialspace=True,
+                skip_blank_lines=False,
+                keep_default_na=False,
+                na_values=[""],
+            )
+        except pd.errors.ParserError as error:
+            if found := re.search(r"in line (\d+), saw", str(error)):
+                raise layout.ragged(above + int(found[1])) from None
+            found = re.search(r"starting at row (\d+)", str(error))
+            raise InputError(
+                f'a quotation mark (") in line {above + 1 + (int(found[1]) if found else 0)} or '
+                "later is never closed"
+            ) from None
+    lengths = np.ones(len(table), int)
+    for _, column in table.select_dtypes(exclude=["number", "bool"]).items():
+        lengths += [cell.count("\n") if isinstance(cell, str) else 0 for cell in column.tolist()]
+    return layout.named(table.set_axis(above + 1 + np.cumsum(lengths) - lengths))
+
+
+def _rows(lines: list[str], separator: str, skip: int = 0) -> Rows:
+    if separator == " ":
+        lines = [line.replace("\t", " ").strip(" \n") + "\n" for line in lines]
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows, start = {}, skip + 1
     try:
-        table = pd.read_csv(
-            plain,
-            sep=r"\s+" if separator == " " else separator,
-            decimal=source.decimal,
-            skiprows=skip + has_header,
-            header=None,
-            skipinitialspace=True,
-            low_memory=plain.stat().st_size > 1e7,
-        )
-    except pd.errors.EmptyDataError:
-        raise InputError(f"{source.path.name} has a header, but no rows") from None
-    except pd.errors.ParserError as error:
-        cause = str(error).rpartition("error: ")[2].strip()
+        for row in reader:
+            rows[start], start = [cell.strip() for cell in row], skip + reader.line_num + 1
+    except csv.Error:
         raise InputError(
-            f"{source.path.name} is ragged: {cause}. See --separator, --decimal and --skip"
+            f"line {start} has a cell of over {csv.field_size_limit():,} characters. Close its "
+            "quotation mark, or name the --separator"
         ) from None
-    return _named(table, cells[skip] if has_header else None)
+    return {line: row for line, row in rows.items() if any(row)}
 
 
-def _separator(plain: Path, lines: list[str]) -> str:
-    """Sniffed from the lines below any title, and the header's own if that is unmistakable."""
-    filled = [line for line in lines if line.strip(" \t,;|")]
-    sample = plain.with_name("sample")
-    sample.write_text("\n".join(filled[min(len(filled) // 2, 10) :]) + "\n", encoding="utf-8")
-    # A decimal comma can split rows as evenly as the true separator does, so the comma comes last.
-    rows = [line.strip() for line in filled[len(filled) // 2 :]]
-    for candidate in "\t;|" if any("," in row for row in rows) else "\t;| ":
-        if rows and all(candidate in row for row in rows):
-            return candidate
-    try:
-        (found,) = duckdb.execute("select Delimiter from sniff_csv(?)", [str(sample)]).fetchall()[0]
-    except duckdb.Error:
-        return ","
-    return str(found)
+def _separator(lines: list[str], source: Source) -> str:
+    """The sign that cuts the most lines into equally many cells, if it cuts the table at all."""
+
+    def evenness(sign: str) -> int:
+        try:
+            counts = [len(row) for row in _rows(lines, sign).values()]
+        except InputError:
+            return 0
+        usual = max(multimode(counts[len(counts) // 2 :]), default=1)
+        return counts.count(usual) * (usual > 1)
+
+    is_quoted = any(',"' in line or '",' in line for line in lines)
+    # Decimal commas can cut lines as evenly as the separator does, so the comma comes last.
+    signs = "\t;|" + "," * (source.decimal_mark == "." or is_quoted)
+    return max(" " + signs, key=lambda sign: 0.5 if sign == " " else evenness(sign))
 
 
-def _title_lines(cells: list[list[str]]) -> int:
-    """Leading lines of words that fill too few cells to be the header."""
-    filled = [sum(map(bool, row)) for row in cells]
-    width = max(filled[len(filled) // 2 :], default=0)
-    for k, row in enumerate(cells):
-        is_data = any(cell and _NUMBER.fullmatch(cell) for cell in row[:1]) and filled[k] > 1
-        is_comment = bool(row) and row[0].startswith("#") and filled[k] < width
-        if is_data or (filled[k] >= max(width - 1, min(width, 2), 1) and not is_comment):
-            return k
-    return 0
-
-
-def _has_header(first: list[str], source: Source) -> bool:
-    if source.header:
-        return source.header == "yes"
-    named = [cell for cell in first if cell]
-    if len(named) > 2 and any(
-        named == [str(k + start) for k in range(len(named))] for start in (0, 1)
-    ):
+def _refuse_doubtful_dots(body: Rows) -> None:
+    """Semicolons come from the countries that write 120.000 for a hundred and twenty thousand."""
+    cells = [(line, cell) for line, row in body.items() for cell in row]
+    dotted = [(line, cell) for line, cell in cells if re.fullmatch(r"[-+]?\d*\.\d+", cell)]
+    if dotted and all(grouped(".", ",").fullmatch(cell) for _, cell in dotted):
         raise InputError(
-            "the first row counts upwards, and may be names or data: say --header yes or --header "
-            "no"
+            "line {} has {!r}, and all numbers with a dot are like it. If the dots separate "
+            "thousands, use --thousands . and if not, --decimal .".format(*dotted[0])
         )
-    numbers = sum(bool(_NUMBER.fullmatch(cell)) for cell in named)
-    if 0 < numbers < len(named):
-        raise InputError(
-            f"the first row, {', '.join(named[:6])}, mixes words and numbers: say --header yes or "
-            "--header no, or --skip the lines above the table"
-        )
-    return numbers == 0
 
 
-def _named(table: pd.DataFrame, header: list[str] | None) -> pd.DataFrame:
-    width = table.shape[1]
-    if header is None:
-        table.columns = [str(k + 1) for k in range(width)]
-        return table.dropna(axis="columns", how="all")
-    # NumPy's savetxt puts "# " before its header.
-    is_marked = header[0] == "#" and len(header) == width + 1
-    header = header[1:] if is_marked else [header[0].removeprefix("# "), *header[1:]]
-    while header and not header[-1]:
-        header = header[:-1]
-    while width > len(header) and table.iloc[:, width - 1].isna().all():
-        width -= 1
-    if width == len(header) + 1:  # R writes no name above its row names
-        header = ["", *header]
-    if width != len(header):
-        raise InputError(
-            f"the header has {len(header)} names, but the rows have {width} cells. See "
-            "--separator, --decimal and --skip"
-        )
-    return table.iloc[:, :width].set_axis(header, axis="columns")
+def _blank_comments(plain: Path, above: int, notes: list[str]) -> None:
+    with plain.open("r+b") as file, mmap.mmap(file.fileno(), 0) as text:
+        start = sum(map(len, islice(file, above)))
+        spans = [comment.span(1) for comment in _COMMENT.finditer(text, start)]
+        for first, last in spans:
+            text[first:last] = b" " * (last - first)
+    if spans:
+        notes.append(f"Skipped {len(spans)} comment line(s) within the table.")

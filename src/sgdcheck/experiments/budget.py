@@ -1,13 +1,14 @@
 """How many updates a run on a user's data may take."""
 
 from sgdcheck.core.errors import InputError
+from sgdcheck.core.options import MOST_WORK
 from sgdcheck.problems.problem import Problem
 from sgdcheck.problems.regression import linear_part
 from sgdcheck.problems.rows import is_dense
 
 _PASSES, _FEWEST, _MOST = 10, 10_000, 200_000
-# In matrix entries touched by one run: what a default may cost, and what any budget may.
-_USUAL_WORK, _MOST_WORK = 2e7, 1e9
+# In matrix entries touched by one run: what a default may cost.
+_USUAL_WORK = 2e7
 _ENSEMBLE_WORK = 2e8
 
 
@@ -17,10 +18,10 @@ def affordable_budget(problem: Problem, wanted: int | None, batch: int) -> int:
     if wanted is None:
         passes = min(max(_PASSES * problem.n // batch, _FEWEST), _MOST)
         return max(min(passes, int(_USUAL_WORK / per_update)), 100)
-    if wanted * per_update > _MOST_WORK:
+    if wanted * per_update > MOST_WORK:
         raise InputError(
             f"--budget {wanted} would take hours on this data; the limit is "
-            f"{int(_MOST_WORK / per_update)}"
+            f"{int(MOST_WORK / per_update)}"
         )
     return wanted
 

@@ -53,6 +53,7 @@ class Context:
     in_expectation: bool = False  # whether a mean is wanted where the experiment gives quantiles
     eps: float = 2**-10  # the target on a user's data, relative to the starting error
     budget: int | None = None  # the most updates of one run on a user's data
+    own_steps: tuple[str, ...] = ()  # formulas to rank on a user's data
     # Worst cases and controls serve the papers' own statements, and are left out for a user's.
     is_paper: bool = True
     is_confirming: bool = False  # whether a searched case gets many runs, on fresh draws

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -36,7 +37,9 @@ def launch(config: Config, folder: Path, cores: str, show: Callable[[str], None]
                 command, cwd=folder, env=environment, stdout=output, stderr=output
             ) as process,
             channel.open() as lines,
+            ExitStack() as ending,
         ):
+            ending.callback(show, "")
             errors, finished = [], False
             while not finished:
                 finished = process.poll() is not None

@@ -117,8 +117,8 @@ class Study:
         context = Context(seed=self.config.seed, scale=self.config.scale)
         if dataset := self.dataset(name):
             trial = dataset.model_dump(include={"eps", "budget", "batch"})
-            step = dataset.step if name.endswith(".candidates") else None
-            return replace(context, **trial, step=step, is_paper=False)
+            steps = dataset.step if name.endswith(".candidates") else None
+            return replace(context, **trial, own_steps=steps or (), is_paper=False)
         if self.config.conjecture and self.own and name == self.own.id:
             return replace(context, **self.config.conjecture.changes)
         return context
@@ -142,10 +142,11 @@ class Study:
     @cached_property
     def on_data(self) -> dict[str, list[Exhibit]]:
         """What a user's data is put through, in parts: our chapters' theorems, and the advisor."""
-        from sgdcheck.advisor import candidates, comparisons, theorems
+        from sgdcheck.advisor import comparisons, theorems, trials
 
         parts: dict[str, list[Exhibit]] = {
-            "candidates": [candidates.CANDIDATES],
+            "candidates": [trials.AS_GIVEN],
+            "rescaled": [trials.RESCALED],
             "comparisons": list(comparisons.EXHIBITS),
         }
         for entry in catalogue().entries.values():

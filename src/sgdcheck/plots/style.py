@@ -67,7 +67,7 @@ _METHODS = {
     ("coordinate AdaGrad",): Look(_BROWN, "v"),
     ("RMSprop",): Look(_PINK, "P"),
     ("Adam",): Look(_INDIGO, "X"),
-    ("line search",): Look(_SLATE, "h"),
+    ("line search", "scikit-learn's default"): Look(_SLATE, "h"),
     ("SGD, reshuffled",): Look(_TAN, "<"),
     ("SGD, importance",): Look(_ROSE, ">"),
     ("randomized Kaczmarz",): Look(_TEAL, "o"),

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -144,6 +145,15 @@ def markdown_table(table: pd.DataFrame) -> str:
     return "\n".join(f"| {' | '.join(map(written, line))} |" for line in lines)
 
 
+def ranked(table: pd.DataFrame) -> list[list[str]]:
+    """A ranking's headings and rows for people, to whom an infinite loss says nothing."""
+    names = ["rank", "candidate", "step", "excess loss", "epochs to target", "remark", "guarantee"]
+    rows = table[names].astype(object).to_numpy()
+    return [names] + [
+        [x if isinstance(x, str) else number(x) if x < inf else "-" for x in row] for row in rows
+    ]
+
+
 def text_table(table: pd.DataFrame) -> str:
     return str(table.to_string(index=False, float_format=number, na_rep="-", justify="right"))
 
@@ -177,6 +187,7 @@ def _environment() -> jinja2.Environment:
                 cell,
                 rst,
                 markdown_table,
+                ranked,
                 text_table,
             )
         }

@@ -5,25 +5,27 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from sgdcheck.advisor.ranking import advice_tables, gains
+from sgdcheck.advisor.advice import Advice
+from sgdcheck.advisor.prescribed import importance_gain
 from sgdcheck.claims.attack import Findings
 from sgdcheck.claims.claim import Exhibit
 from sgdcheck.claims.tabulate import tabulate
 from sgdcheck.core.numbers import read_numbers, write_csv
+from sgdcheck.core.options import Dataset
 from sgdcheck.core.storage import write_json, write_text
 from sgdcheck.datasets.prepared import Prepared
-from sgdcheck.evidence.observation import Observation
 from sgdcheck.experiments.solve import Measured
 from sgdcheck.plots import page
 from sgdcheck.report import tables
+from sgdcheck.report.answer import answer
 from sgdcheck.report.markup import render
+from sgdcheck.report.scripts import scripts
 from sgdcheck.report.stored import entry_of
 
 _EXACT_DIGITS = 17
 # What a reader sees, where a file keeps its released column name.
 _HEADINGS = {
     "really arrives after": "exact hitting time",
-    "excess, reshuffled": "excess loss, reshuffled",
     "stage": "level",
 }
 
@@ -57,28 +59,34 @@ def write_data_report(
     folder: Path,
     entries: Sequence[tables.Entry],
     data: Prepared,
-    advice: Sequence[Observation],
-    dataset: Mapping[str, Any],
+    advice: Advice | None,
+    dataset: Dataset,
+    seed: int,
 ) -> None:
-    made, constants = advice_tables(data, advice), data.constants()
+    made, constants = advice.tables if advice else {}, data.constants()
     for name, table in made.items():
         write_csv(
             folder / f"{name}.csv", table, _EXACT_DIGITS if name in ("weights", "schedule") else 6
         )
+    code = scripts(advice, dataset, seed) if advice else {}
+    for name, text in code.items():
+        write_text(folder / name, text)
     write_json(folder / "constants.json", constants)
     pictures = {
         path.stem: base64.b64encode(path.read_bytes()).decode()
         for path in folder.glob("figures/*.png")
     }
     values = {
-        "name": Path(dataset["path"]).name,
+        "name": dataset.path.name,
         "dataset": dataset,
         "constants": constants,
         "claims": tables.claims(entries),
         "by_id": {entry["id"]: entry for entry in entries},
         "tables": {name: table.rename(columns=_HEADINGS) for name, table in made.items()},
-        "gains": gains(data, made),
-        "budget": int(advice[0].symbols["t"][-1]) if advice else 0,
+        "advice": advice,
+        "answer": answer(advice, list(code)) if advice else {},
+        "code": code,
+        "importance": importance_gain(data.problem, made),
     }
     write_text(folder / "report.html", render("report.html", pictures=pictures, **values))
     write_text(folder / "summary.txt", render("data.txt", **values))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sgdcheck.advisor.advice import advise
 from sgdcheck.claims.attack import Findings
 from sgdcheck.claims.summary import verdict_on
 from sgdcheck.core import archive
@@ -26,7 +27,7 @@ def run(study: Study, job: Any) -> None:
                     user_report.drawn(folder, claim, verdict, *evidence, study.config.medium)
                 )
         entries.sort(key=lambda entry: f"{entry['id']}.")
-        advice = [seen for case in runs["candidates"] for seen in case.observations]
+        advice = advise(data, runs["candidates"], runs["rescaled"])
         user_report.write_tables(folder, entries)
-        user_report.write_data_report(folder, entries, data, advice, dataset.model_dump())
+        user_report.write_data_report(folder, entries, data, advice, dataset, study.config.seed)
         write_provenance(folder / "provenance.json", study, job.cases)

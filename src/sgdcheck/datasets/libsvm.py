@@ -1,0 +1,57 @@
+"""LIBSVM's format: on each line a label, and then pairs of index:value."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from sgdcheck.core.arrays import Array, Matrix
+from sgdcheck.core.errors import InputError
+from sgdcheck.datasets.limits import require_size
+
+_NUMBER = r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|nan)"
+_LABEL, _PAIR = (re.compile(p, re.I | re.A) for p in (_NUMBER, rf"\d{{1,18}}:{_NUMBER}"))
+_LINE = re.compile(r"\s*\S+(\s+qid:\d+)?(\s+\d+:[^\s:]+)+\s*(#.*\n?)?")
+
+
+def is_libsvm(lines: Iterable[str]) -> bool:
+    """A line of nothing but pairs, after its label, is in no table."""
+    return any(map(_LINE.fullmatch, lines))
+
+
+def read_libsvm(plain: Path, skip: int) -> tuple[Matrix, Array]:
+    from sklearn.datasets import load_svmlight_file
+
+    with plain.open("rb") as file:
+        for _ in islice(file, skip):
+            pass
+        try:
+            return tuple(load_svmlight_file(file, zero_based="auto"))
+        except (ValueError, OverflowError):
+            pass
+    # scikit-learn names no line, and refuses indices that are out of order.
+    ordered = plain.with_name("ordered")
+    with plain.open(encoding="utf-8") as lines, ordered.open("w") as copy:
+        copy.writelines(_in_order(islice(enumerate(lines, 1), skip, None)))
+    return tuple(load_svmlight_file(ordered, zero_based="auto"))
+
+
+def _in_order(lines: Iterable[tuple[int, str]]) -> Iterator[str]:
+    hint = "If it stands above the data, use --skip {}"
+    for number, line in lines:
+        if not (words := line.partition("#")[0].split()):
+            continue
+        label, pairs = words[0], [word for word in words[1:] if not word.startswith("qid:")]
+        fault = next((f"{p[:40]!r} is no index:value" for p in pairs if not _PAIR.fullmatch(p)), "")
+        if not _LABEL.fullmatch(label):
+            fault = f"its label, {label[:40]!r}, is not one number"
+        by_index = {} if fault else {int(pair.partition(":")[0]): pair for pair in pairs}
+        if not fault and len(by_index) < len(pairs):
+            fault = "an index stands twice"
+        if fault:
+            raise InputError(
+                f"line {number} is not in LIBSVM's format: {fault}. {hint.format(number)}"
+            )
+        require_size(0, max(by_index, default=0), 0)
+        hint = "Mend it, or use --format csv for a table"
+        yield " ".join([label, *(by_index[k] for k in sorted(by_index))]) + "\n"
