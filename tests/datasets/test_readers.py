@@ -61,7 +61,9 @@ def assert_clean(data):
         (CLEAN.replace(",y", ","), {"features": ("größe", "b")}),
         (CLEAN.replace("größe", "Na").replace("b", "NA"), {"features": ("Na", "NA")}),
         (CLEAN.replace("-", "−").replace("0.5", "5.0D-01"), {}),
-        (CLEAN + "Sum,,\n\n", {"footer": 1}),
+        (CLEAN + "Sum,,\nBy us, you, him, and her\n\n", {"footer": 2}),
+        (CLEAN.replace(",", ",\t") + "\t\n", {}),
+        (CLEAN.replace(",", " ").replace("\n", "\t\n"), {}),
         (CLEAN + "?,1,1\n-999,1,1\n1,n/a,1\n", {"missing": "drop", "na": "-999"}),
         (CLEAN.replace(",", ";").replace(".", ",") + "?;1;1", {"decimal": ",", "missing": "drop"}),
         ("größe,b,y\n" + "".join(f"r{k},{row}\n" for k, row in enumerate(BODY.split())), {}),
@@ -132,6 +134,12 @@ def test_grouped_numbers(tmp_path_factory, cents, marks):
         ('a,y\n"1,200.5",1\n"2,400.5",2\n', {"text": "one-hot"}, "line 2.*--thousands ,"),
         ('a,y\n"1,200",1\n"2,4",2\n', {"thousands": ","}, "'2,4' in line 3"),
         ("a,y\n$12,1\n$15,2\n", {"text": "one-hot"}, "line 2, and holds amounts"),
+        ("p,y\n120,000,2\n95,000,3\n250,000,7\n", {}, "2 names.*3 cells"),
+        ("a b y\n1 2 3\n4   5\n6 7 8\n", {"missing": "mean"}, "line 3 has fewer cells"),
+        (",2000,2005\nx,1.5,2\nz,3,4\n", {"text": "drop"}, "no first cell.*--header"),
+        ("400,450,500\n" + BODY, {}, "counts upwards"),
+        (CLEAN + CLEAN, {}, "'größe' in line 6"),
+        ("a;y\n1,5;1\n2.5;2\n3,5;3\n", {}, "line 2, but the other decimal mark in line 3"),
         ("a,b,y\n1,,2\n3,,4\n", {"missing": "drop"}, "'b' has no values"),
         ("a,kind,y\n1,x,2\n2,z,3\n", {}, "'kind'.*--text"),
         ("a,a,y\n1,2,3\n", {}, "two columns are called 'a'"),
@@ -180,6 +188,9 @@ def test_truths_and_nullable_numbers_with_gaps(tmp_path):
     [
         (CLEAN + "7,5.25,4.5\n", {}, "line 6 looks like a total.*--footer 1"),
         ("t,a,y\nx,1,2\nz,3,5\nMean,2,3.5\n", {"text": "drop"}, "line 4 looks like a total"),
+        (CLEAN + "1.75,1.3125,1.125\n", {}, "line 6 looks like a total or a mean"),
+        (",a,y\nx,1,2\nz,3,5\nTotal,4,7\n", {}, "line 4 looks like a total"),
+        ('t,a,y\nx,1,2\n",3,5\n",4,7\n', {"text": "drop"}, "from line 3.*swallow"),
         ("t,y\nred,1\nRed,2\nred,4\n", {"text": "one-hot"}, "'Red' and 'red'"),
         (CLEAN, {"standardize": True}, "centring needs --intercept"),
         (CLEAN, {"standardize": True, "intercept": True}, None),
@@ -223,12 +234,13 @@ BANNER = "%%MatrixMarket matrix coordinate real general\n% a comment\n"
         ("t.svm", "1 1:2\n2 1:3 2:\n", "line 2 .*'2:'"),
         ("t.txt", "2 1 1\n1 1:2\n2 1:3\n", "line 1 .*--skip 1"),
         ("t.svm", "1 1:2\n1,2 1:3\n", "line 2 .*label"),
+        ("t.txt", "1.5 10:30\n2 11:05\n", "times of day.*--format"),
         ("t.svm", "1 1:2 1:3\n", "line 1 .*twice"),
         ("t.svm", "1 99999999999:2\n", "columns, and the limit"),
         ("t.mtx", BANNER + "2 2 2\n1 1 1\n2 2 1,5\n", "line 5, '2 2 1,5'"),
         ("t.mtx", BANNER + "2 2 1\n1 1 1.5+100\n", "line 4"),
         ("t.mtx", BANNER + "2 2 2\n1 1 1\n3 1 1\n", "line 3 .*line 5 lies outside"),
-        ("t.mtx", BANNER + "2 2 2\n1 1 1\n", "line 3 .*fewer entries"),
+        ("t.mtx", BANNER + "2 2 2\n1 1 1\n", "line 3 .*2 entries should follow, but 1 do"),
         ("t.mtx", BANNER.replace("general", "symmetric") + "2 2 2\n1 2 1\n2 1 1", "triangle"),
         ("t.mtx", "2 2 1\n1 1 1\n", "line 1 is '2 2 1'"),
         ("t.csv.xz", CLEAN, "cannot be unpacked"),
@@ -259,6 +271,9 @@ def test_a_path_stands_for_a_data_frame(tmp_path):
         sgdcheck.read_data(X, side),
     ):
         assert (rows.tolist(), targets.tolist()) == (X.tolist(), Y.tolist())
+    pd.DataFrame(X).add_prefix("x").to_csv(indexed := tmp_path / "X.csv")
+    pd.Series(Y, name="y").to_csv(side)
+    assert_clean(load(indexed, rhs=side))
     assert sgdcheck.problem(path).constants.F_star == sgdcheck.constants(X, Y)["F_star"]
 
 

@@ -55,6 +55,7 @@ def advise(
         tables["ranking-rescaled"] = other.table
         old, new = given.best, other.best
         matters = min(given.target, _NOTICEABLE_SHARE * given.constants["F_star"])
+        matters = max(matters, 100 * float(old.tried.floor))
         if old.loss - new.loss > matters and _misfit(new, model.ridge) < _misfit(old, model.ridge):
             is_apart = new.beats(old) and old.excess > _WORTHWHILE_GAIN * new.excess
             is_held_back = options["standardize"] and is_apart and old.excess > matters

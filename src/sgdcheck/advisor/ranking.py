@@ -84,7 +84,9 @@ class Ranking:
         """`flags` are the options that make this problem of the user's."""
         self.flags, self.constants = flags, case.constants
         results = [Result(o, case.constants) for o in case.observations if isinstance(o, Tried)]
-        self.results = sorted(results, key=lambda r: (r.excess, np.fmin(r.epochs, np.inf)))
+        self.results = sorted(
+            results, key=lambda r: (r.excess, bool(r.failure), np.fmin(r.epochs, np.inf))
+        )
         self.best, symbols = self.results[0], self.results[0].tried.symbols
         self.budget, self.target = int(np.max(symbols["t"])), float(symbols["target"])
 

@@ -84,6 +84,7 @@ def plan(case: Case, context: Context) -> Plan:
                 np.maximum(excess, floor),
                 symbols,
                 candidate.family,
+                floor=floor,
                 candidate=candidate,
                 weights=weights[0, 0],
             )
@@ -111,6 +112,7 @@ _FIGURE = Figure(
             ("Reshuffling", "reshuffled"),
         )
     ),
+    method="a user's steps",
 )
 _EXPERIMENT = Experiment(
     name="candidates",

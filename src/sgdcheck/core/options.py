@@ -21,7 +21,8 @@ MOST_OWN_STEPS = 12
 MOST_WORK = 10**9
 # One text may stand for a list of one.
 Texts = Annotated[
-    tuple[str, ...], BeforeValidator(lambda given: (given,) if isinstance(given, str) else given)
+    tuple[str, ...],
+    BeforeValidator(lambda given: (given,) if isinstance(given, str | float | int) else given),
 ]
 
 
@@ -31,6 +32,8 @@ class Strict(BaseModel):
 
 class Preparation(Strict):
     """How a table becomes a problem. The data is changed only on request."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
 
     target: str | None = Field(None, description="the column to predict (default: the last)")
     features: tuple[str, ...] | None = Field(
@@ -59,7 +62,6 @@ class Preparation(Strict):
     thousands: Literal[",", ".", "'", "space"] | None = Field(
         None, description="what separates thousands in a table's numbers"
     )
-    footer: int = Field(0, ge=0, description="how many of a table's last rows to leave out")
 
     @property
     def decimal_mark(self) -> str:
@@ -92,6 +94,7 @@ class Source(Preparation):
         "utf-8-sig", description="a text file's encoding, such as cp1252 or utf-16"
     )
     skip: int | None = Field(None, ge=0, description="how many lines stand above the data")
+    footer: int = Field(0, ge=0, description="how many filled lines stand below the data")
     header: Literal["yes", "no"] | None = Field(
         None, description="whether a table's first row holds names"
     )

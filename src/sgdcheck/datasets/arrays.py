@@ -34,27 +34,42 @@ def content_of(
     source = validated(Source, reading | {"path": paths[0]})
     if targets is None:
         return read(source, rest.pop("seed", 0), notes), rest
+    if isinstance(targets, str) and targets in getattr(data, "columns", ()):
+        raise InputError(f"to fit a column, write target={targets!r}")
     if is_path(targets):
         return _joined(data, read_targets(source, notes).squeeze()), rest
     content = read_file(source, notes)
-    table = content.rows if isinstance(content, System) else filled_rows(content, source.footer)
-    return _joined(table, targets), rest | {"footer": 0}
+    table = content.rows if isinstance(content, System) else filled_rows(content)
+    return _joined(table, targets), rest
 
 
 def _joined(features: Any, targets: Any) -> Any:
+    values = None if targets is None else _array(targets)
     if isinstance(features, pd.DataFrame):
-        if targets is None:
+        if values is None:
             return features
-        if len(targets) != len(features):
-            raise InputError(f"there are {len(features)} rows, but {len(targets)} targets")
-        return features.assign(**{"(target)": np.asarray(targets)})
-    rows = features if hasattr(features, "tocsr") else np.asarray(features)
-    if targets is not None:
-        values = np.asarray(targets)
-        return System(rows, values.astype(str) if values.dtype == object else values)
-    if not isinstance(rows, np.ndarray):
+        if values.shape not in ((len(features),), (len(features), 1)):
+            raise InputError(
+                f"there are {len(features)} rows, but the targets have shape {values.shape}"
+            )
+        return features.assign(**{"(target)": values.ravel()})
+    rows = features if hasattr(features, "tocsr") else _array(features)
+    if values is None and not isinstance(rows, np.ndarray):
         raise InputError("a sparse matrix needs its targets")
-    return as_table(rows)
+    if values is None:
+        return as_table(rows)
+    if isinstance(rows, np.ndarray) and object in (rows.dtype, values.dtype):
+        return _joined(as_table(rows), values)
+    return System(rows, values.astype(str) if values.dtype == object else values)
+
+
+def _array(given: Any) -> Any:
+    if isinstance(given, np.ma.MaskedArray):
+        return np.where(np.ma.getmaskarray(given), np.nan, given.data)
+    try:
+        return np.asarray(given)
+    except ValueError:
+        raise InputError("the rows differ in length") from None
 
 
 def stored(content: Any, folder: Path) -> dict[str, Path]:

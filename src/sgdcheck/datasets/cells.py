@@ -16,7 +16,9 @@ from sgdcheck.core.options import Preparation
 
 # In lower case. Among text the doubtful ones may be categories: North America, or no cover.
 _DOUBTFUL = ("na", "n/a", "none", "?")
-MISSING = ("nan", "-nan", "null", "#n/a", "<na>", "\\n", *_DOUBTFUL)
+MISSING = ("nan", "-nan", "null", "#n/a", "#null!", "<na>", "\\n", *_DOUBTFUL)
+# What a table's index is called, if it says where each row stands in a file.
+PLACES = ("line", "row")
 _TRUTHS = {"true": 1.0, "false": 0.0}
 _PLAIN_SIGNS = str.maketrans("−\xa0\u202f’", "-  '")
 _THOUSANDS = {",": ",", ".": ".", " ": "space", "'": '"\'"'}
@@ -29,6 +31,10 @@ def where(cells: Any, position: int = 0) -> str:
 
 def is_text(column: Any) -> bool:
     return not pd.api.types.is_numeric_dtype(column) or pd.api.types.is_complex_dtype(column)
+
+
+def is_counting(column: Any) -> bool:
+    return not is_text(column) and bool((np.diff(column.to_numpy(dtype=float)) == 1).all())
 
 
 @cache
@@ -119,6 +125,10 @@ def _require_text(numbers: Any, strays: Any, starts_with_words: bool) -> None:
         and all(_number(cell, decimal, thousands) is not None for cell in sample)
         and (not thousands or any(thousands in cell.translate(_PLAIN_SIGNS) for cell in sample))
     ]
+    if spellings and "thousands" not in "".join(spellings) and (numbers % 1).any():
+        raise InputError(
+            f"{found}, but the other decimal mark in {where(numbers[numbers % 1 > 0])}: use one"
+        )
     if spellings:
         raise InputError(
             f"{found}, whose decimal mark or thousands separator was not announced. The option "
@@ -128,7 +138,7 @@ def _require_text(numbers: Any, strays: Any, starts_with_words: bool) -> None:
         return
     place, hint = strays.index[0], "name it with --na if it stands for a missing value"
     if starts_with_words and place == numbers.index[0] > 1:
-        hint = f"use --skip {place - 1} if that is the header, or delete a row of units"
+        hint = f"use --skip {place - 1} if that is the header, or delete it if it holds units"
     elif place > numbers.last_valid_index():
         hint += f", or use --footer {(numbers.index >= place).sum()} if the table has ended there"
     raise InputError(f"{found}, which is not a number like the rest. Mend it, or {hint}")

@@ -11,9 +11,9 @@ import pandas as pd
 
 from sgdcheck.core.arrays import Array
 from sgdcheck.core.errors import InputError
-from sgdcheck.core.options import MOST_CATEGORIES, Preparation
-from sgdcheck.datasets.cells import is_text, typed, where
-from sgdcheck.datasets.doubts import doubts_about_levels, doubts_about_rows
+from sgdcheck.core.options import MOST_CATEGORIES, Preparation, Source
+from sgdcheck.datasets.cells import PLACES, is_text, typed, where
+from sgdcheck.datasets.doubts import doubts_about_columns, doubts_about_levels, doubts_about_rows
 
 # What pandas and readr call a column that was saved without a name.
 _UNNAMED = re.compile(r"|Unnamed: \d+(\.\d+)*|\.\.\.\d+")
@@ -23,17 +23,43 @@ def split(
     table: pd.DataFrame, options: Preparation, notes: list[str]
 ) -> tuple[Array, Array, list[str]]:
     """The features, the target, and the features' names. A logistic target may still be text."""
-    table = _without_indexes(filled_rows(table, options.footer), options, notes)
+    whole = filled_rows(table)
+    table = _without_indexes(whole, options, notes)
     if table.shape[1] < 2:
         raise InputError(
             "found one column only, and need features and a target. See --separator, as in "
-            "--separator space"
+            "--separator space, and remove any quotation marks around whole lines"
         )
     features, target = _chosen(table, options, notes)
-    whole, positions = table, {name: k for k, name in enumerate(table.columns)}
+    positions = {name: k for k, name in enumerate(table.columns)}
     table = typed(table, [positions[name] for name in (*features, target)], options, notes)
-    doubts = doubts_about_rows(whole, table)
-    notes += doubts
+    notes += doubts_about_rows(whole, table.select_dtypes("number")) + doubts_about_columns(table)
+    try:
+        return _encoded(table, options, notes)
+    except InputError as error:  # the doubt may be the cause: a row of totals often has gaps
+        warnings = [note for note in notes if note.startswith("Warning")]
+        raise InputError(". ".join([str(error), " ".join(warnings)]).removesuffix(". ")) from None
+
+
+def whole_matrix(table: pd.DataFrame, options: Source, notes: list[str]) -> Array:
+    """A table whose every column counts, since its targets stand in another file."""
+    whole = filled_rows(table)
+    table = _without_indexes(whole, options, notes) if whole.shape[1] > 1 else whole
+    table = typed(table, range(table.shape[1]), options, notes)
+    for _, column in table.items():
+        if is_text(column):
+            raise InputError(
+                f"with --rhs, {options.path.name} must hold only numbers, but "
+                f"{where(column.dropna())} has {_example(column)}"
+            )
+    notes += doubts_about_rows(whole, table)
+    return np.asarray(table, dtype=float)
+
+
+def _encoded(
+    table: pd.DataFrame, options: Preparation, notes: list[str]
+) -> tuple[Array, Array, list[str]]:
+    *features, target = table.columns
     texts = [name for name in features if is_text(table[name])]
     if texts and options.text == "error":
         examples = ", ".join(f"{name!r} ({_example(table[name])}, ...)" for name in texts[:8])
@@ -54,11 +80,7 @@ def split(
             f"the target {target!r} holds text, such as {_example(table[target])}. Choose a "
             "--target, or use --loss logistic for two classes"
         )
-    try:
-        table = _completed(table[[*features, target]], target, options, notes)
-    except InputError as error:  # a row of totals often has gaps
-        warnings = [doubt for doubt in doubts if doubt.startswith("Warning")]
-        raise InputError(". ".join([str(error), *warnings])) from None
+    table = _completed(table[[*features, target]], target, options, notes)
     for name, column in table.select_dtypes("number").items():
         if len(infinite := column[np.isinf(column)]):
             raise InputError(f"column {name!r} is infinite in {where(infinite)}")
@@ -67,15 +89,15 @@ def split(
     return matrix.to_numpy(dtype=float), table[target].to_numpy(), list(matrix.columns)
 
 
-def filled_rows(table: pd.DataFrame, footer: int = 0) -> pd.DataFrame:
+def filled_rows(table: pd.DataFrame) -> pd.DataFrame:
     """With tidy names, and an index that says where each row is in the user's file."""
-    if table.index.name not in ("line", "row") or not table.index.is_unique:
+    if table.index.name not in PLACES or not table.index.is_unique:
         table = table.set_axis(pd.RangeIndex(1, len(table) + 1, name="data row"))
     table = table.set_axis([_tidy_name(str(name)) for name in table.columns], axis="columns")
     table = table.dropna(how="all")
-    if len(table) <= footer:
-        raise InputError("the table has no rows" + " above its --footer" * bool(footer))
-    return table.iloc[: len(table) - footer]
+    if not len(table):
+        raise InputError("the table has no rows")
+    return table
 
 
 def _tidy_name(name: str) -> str:
@@ -151,6 +173,7 @@ def _completed(
     if gaps.all().any():
         raise InputError(
             f"column {gaps.all().idxmax()!r} has no values: choose --features and --target"
+            + ". If it holds formulas, open the workbook and save it" * (table.index.name == "row")
         )
     if options.missing == "mean":
         fillable = [name for name in table.select_dtypes("number") if name != target]

@@ -11,13 +11,18 @@ from sgdcheck.core.arrays import Array, Matrix
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.options import Source
 from sgdcheck.core.seeds import generator
-from sgdcheck.datasets.cells import is_text, typed, where
-from sgdcheck.datasets.columns import filled_rows
+from sgdcheck.datasets.columns import whole_matrix
 from sgdcheck.datasets.libsvm import is_libsvm, read_libsvm
 from sgdcheck.datasets.limits import require_file_size, require_size, require_unpacked_size
 from sgdcheck.datasets.matrix_market import is_matrix_market, read_matrix_market
 from sgdcheck.datasets.spreadsheets import read_sheet
-from sgdcheck.datasets.text_files import COMPRESSIONS, as_plain_text, first_lines, read_table
+from sgdcheck.datasets.text_files import (
+    COMPRESSIONS,
+    as_plain_text,
+    cut_footer,
+    first_lines,
+    read_table,
+)
 from sgdcheck.problems.rows import dense
 
 _FORMATS = {
@@ -48,7 +53,7 @@ def read(source: Source, seed: int, notes: list[str]) -> Any:
     content = read_file(source, notes)
     if source.rhs is not None:
         side = source.model_copy(update={"path": source.rhs, "format": None, "sheet": None})
-        return System(_matrix(content, source), read_targets(side, notes))
+        return System(_matrix(content, source, notes), read_targets(side, notes))
     if isinstance(content, System) and content.targets is None:
         if isinstance(content.rows, np.ndarray) and _format(source) == "npy":
             return as_table(content.rows)
@@ -64,12 +69,14 @@ def read(source: Source, seed: int, notes: list[str]) -> Any:
 
 
 def read_targets(source: Source, notes: list[str]) -> Array:
-    return dense(_matrix(read_file(source, notes), source))
+    return dense(_matrix(read_file(source, notes), source, notes))
 
 
 def as_table(array: Array) -> pd.DataFrame:
     if array.dtype.names and array.ndim == 1:
-        return pd.DataFrame(array)
+        return pd.DataFrame({name: list(array[name]) for name in array.dtype.names})
+    if array.ndim == 0:
+        raise InputError("the data should be an array, a sparse matrix, a data frame or a path")
     if array.ndim != 2:
         raise InputError(f"the data has shape {array.shape}, and should be rows by columns")
     return pd.DataFrame(array, columns=[str(k + 1) for k in range(array.shape[1])])
@@ -79,13 +86,18 @@ def read_file(source: Source, notes: list[str]) -> Any:
     path, kind = source.path, _format(source)
     try:
         require_file_size(path)
+        if source.footer and kind in _BINARY.keys() - {"xlsx"}:
+            raise InputError(f"--footer is for text and workbooks, and {path.name} is neither")
         if kind in _BINARY:
             return _binary(source, kind, notes)
         with as_plain_text(path, source.encoding) as plain:
-            lines = first_lines(plain)
-            if kind == "mtx" or (not kind and is_matrix_market(lines)):
+            if source.footer:
+                cut_footer(plain, source.footer)
+            lines = first_lines(plain, source.skip or 0)
+            if kind == "mtx" or (not kind and is_matrix_market(first_lines(plain))):
                 return System(read_matrix_market(plain, notes))
             if kind == "libsvm" or (not kind and is_libsvm(lines)):
+                notes += ["Read as LIBSVM, since its lines look so."] * (not kind)
                 return System(*read_libsvm(plain, source.skip or 0))
             return read_table(plain, source, notes)
     except OSError as error:
@@ -113,7 +125,7 @@ def _binary(source: Source, kind: str, notes: list[str]) -> Any:
     except Exception as error:  # each of these libraries fails in many ways on a damaged file
         raise InputError(
             f"{source.path.name} is damaged, or is not {_BINARY[kind]}. If its name misleads, "
-            "give its --format"
+            "give its --format; if it is packed, unpack it"
         ) from error
 
 
@@ -136,15 +148,5 @@ def _numpy(path: Path) -> System:
     )
 
 
-def _matrix(content: Any, source: Source) -> Matrix:
-    if isinstance(content, System):
-        return content.rows
-    table = filled_rows(content, source.footer)
-    table = typed(table, range(table.shape[1]), source, [])
-    for _, column in table.items():
-        if is_text(column):
-            raise InputError(
-                f"with --rhs, {source.path.name} must hold only numbers, but "
-                f"{where(column.dropna())} has {column.dropna().iloc[0][:40]!r}"
-            )
-    return table.to_numpy(dtype=float)
+def _matrix(content: Any, source: Source, notes: list[str]) -> Matrix:
+    return content.rows if isinstance(content, System) else whole_matrix(content, source, notes)

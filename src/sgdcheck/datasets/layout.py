@@ -2,19 +2,21 @@
 
 import re
 from dataclasses import dataclass
-from statistics import median_high, mode
+from statistics import fmean, median_high, mode
 from typing import TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.options import Source
-from sgdcheck.datasets.cells import MISSING
+from sgdcheck.datasets.cells import MISSING, is_counting, is_text
 
-SAMPLE_ROWS = 1000
+SAMPLE_ROWS, _SAMPLE_CELLS = 1000, 100
 # The rows that are not empty, by their line in the file.
 Rows: TypeAlias = dict[int, list[str]]
-_NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,]*([eEdD][-+]?\d+)?")
+_NUMBER = re.compile(r"[-+−]?[.,]?\d([\d.,]|['\s]\d{3})*([eEdD][-+]?\d+)?")
+_WHOLE = re.compile("[0-9]{1,9}")
 # Not `#N/A` or `#7`, which may be cells.
 COMMENT = "#(?:[ #][^\n]*)?(?=\n|$)"
 _YEARS = range(1800, 2200)
@@ -23,7 +25,8 @@ _YEARS = range(1800, 2200)
 @dataclass(frozen=True)
 class Layout:
     header: list[str] | None
-    body: Rows
+    start: int  # the first line below the header
+    body: Rows  # without comments
     unit: str  # what a place in the file is called
 
     @classmethod
@@ -34,29 +37,30 @@ class Layout:
         if titles := [row for line, row in rows.items() if line < top]:
             title = " ".join(filter(None, titles[0]))[:40]
             notes.append(f"Skipped {len(titles)} {unit}(s) above the table, from {title!r}.")
-        body = {
-            line: row
-            for line, row in rows.items()
-            if line >= top + is_header and not re.match(COMMENT, row[0])
-        }
+        below = [line for line in rows if line >= top + is_header]
+        body = {k: rows[k] for k in below if unit != "line" or not re.match(COMMENT, rows[k][0])}
         if not body:
-            raise InputError(f"{source.path.name} has a header, but no rows")
+            cause = ". A quotation mark in it may be unclosed" * ("\n" in "".join(rows[top]))
+            raise InputError(f"{source.path.name} has a header, but no rows{cause}")
         if not is_header and not source.header and len(rows[top]) > 1:
             notes.append(f"{unit.title()} {top} is data, so the columns are called 1, 2 and so on.")
-        return cls(_names(rows[top], body) if is_header else None, body, unit)
+        return cls(_names(rows[top], body) if is_header else None, below[0], body, unit)
 
     @property
     def most_cells(self) -> int:
         return max(map(len, [self.header or [], *self.body.values()]))
 
-    def ragged(self, line: int) -> InputError:
+    def ragged(self, line: int, than: str = "more") -> InputError:
         return InputError(
-            f"the table is ragged: {self.unit} {line} has more cells than the others. Put a text "
-            "that holds the separator in quotes, or see --separator, --decimal and --skip"
+            f"the table is ragged: {self.unit} {line} has {than} cells than the others. Mend it, "
+            "or see --separator, --decimal, --skip and --footer"
         )
 
-    def named(self, table: pd.DataFrame) -> pd.DataFrame:
-        """The body, indexed by line, under its header. A column without a name has an empty one."""
+    def named(self, table: pd.DataFrame, is_quoted: bool = False) -> pd.DataFrame:
+        """The body, indexed by line, under its header. A column without a name has an empty one.
+
+        `is_quoted` says whether its rows begin with a quotation mark.
+        """
         lengths = list(map(len, self.body.values()))
         header, width = list(self.header or []), mode(lengths)
         if (beyond := table.iloc[:, max(width, len(header)) :].notna().any(axis=1)).any():
@@ -72,12 +76,15 @@ class Layout:
         width = max(width, min(len(header), max(lengths)))
         while width > len(header) and is_empty[width - 1]:
             header, width = header if header[-1] else header[:-1], width - 1
-        if width == len(header) + 1:  # R writes no name above its row names
+        first = table.iloc[:, 0].dropna()
+        # R writes no name above its row names.
+        if width == len(header) + 1 and (is_quoted or is_text(first) or is_counting(first)):
             header = ["", *header]
         if width != len(header):
             raise InputError(
                 f"the header has {len(header)} names, from {header[0]!r}, but {self.unit} "
-                f"{min(self.body)} has {width} cells. See --separator, --decimal and --skip"
+                f"{min(self.body)} has {width} cells. Name each column, or see --separator, "
+                "--decimal and --skip"
             )
         return table.iloc[:, :width].set_axis(header, axis="columns")
 
@@ -94,59 +101,65 @@ def _top(rows: Rows, source: Source, unit: str) -> tuple[int, bool]:
     width, cells = median_high(filled[k] for k in lower), max(len(rows[k]) for k in lower)
     names, comments, data = [], [], []
     for line, row in rows.items():
-        if re.match(COMMENT, row[0]) and (row[0], len(row)) != ("#", cells):
-            comments += [line] * (width <= filled[line] - (row[0] == "#") <= cells)
-        elif any(map(_NUMBER.fullmatch, row)) or _is_data(line, rows):
+        if re.match(COMMENT, row[0]):
+            comments += [line] * (cells in (len(row), len(row) - (row[0] == "#")))
+        elif any(map(_NUMBER.fullmatch, row)) or _likeness(line, rows) > 0.5:
             data += [line] * (filled[line] > 1 or len(row) >= width)
             if filled[line] >= width:
                 break
-        elif filled[line] >= min(2, width):
+        elif source.header == "no":
+            data += [line] * (filled[line] == width)
+        elif filled[line] >= min(2, width) or (len(row) == cells == 2 and not row[0]):
             names.append(line)
-    if source.header != "no" and names:
-        fits = {
-            k: (filled[k] * (filled[k] <= cells), not rows[k][0].startswith("#")) for k in names
-        }
+    if names:
+        fits = {k: (filled[k] * (filled[k] <= cells), rows[k][0][:1] != "#") for k in names}
         return max(names, key=fits.__getitem__), True
     if not data:
         return min(rows), source.header != "no"
-    if source.header != "no" and comments and (source.header or _is_data(data[0], rows)):
-        return comments[-1], True
-    if not source.header:
-        _require_data(data[0], rows, unit)
+    if source.header != "no" and comments:
+        is_column = rows[comments[-1]][0] == "#" and len(rows[comments[-1]]) == cells
+        if is_column or source.header or _likeness(data[0], rows) == 1:
+            return comments[-1], True
+    if not source.header and (cause := _doubt(data[0], rows)):
+        raise InputError(
+            f"{unit} {data[0]}, {', '.join(rows[data[0]][:6])[:80]!r}, {cause}, and may be names "
+            f"or data: say --header yes or --header no, or --skip the {unit}s above the table"
+        )
     return data[0], source.header == "yes"
 
 
-def _is_data(line: int, rows: Rows) -> bool:
-    """Whether each of its words stands again in its column, perhaps with other digits."""
+def _likeness(line: int, rows: Rows) -> float:
+    """The share of its cells that are numbers, or stand again below, perhaps with other digits."""
+    own = rows[line]
+    below = [row for other, row in rows.items() if other > line and row != own]
 
-    def shape(cell: str) -> str:
-        return re.sub(r"\d+", "0", cell)
+    def is_like(k: int) -> bool:
+        if own[k].lower() in ("inf", "-inf", "true", "false") or _NUMBER.fullmatch(own[k]):
+            return True
+        shape = re.compile(r"\d+".join(map(re.escape, re.split(r"\d+", own[k]))))
+        return any(k < len(row) and shape.fullmatch(row[k]) for row in below)
 
-    return all(
-        cell.lower() in (*MISSING, "", "inf", "-inf", "true", "false")
-        or _NUMBER.fullmatch(cell)
-        or any(
-            other > line and k < len(row) and shape(row[k]) == shape(cell)
-            for other, row in rows.items()
-        )
-        for k, cell in enumerate(rows[line])
-    )
+    telling = [k for k, cell in enumerate(own) if cell and cell.lower() not in MISSING]
+    return fmean(map(is_like, telling[:_SAMPLE_CELLS])) if telling else 1.0
 
 
-def _require_data(line: int, rows: Rows, unit: str) -> None:
-    cells = [cell for cell in rows[line] if cell]
-    start = int(cells[0]) if re.fullmatch("[0-9]{1,4}", cells[0]) else -1
-    is_counting = len(cells) > 2 and cells == [str(start + k) for k in range(len(cells))]
-    if not _is_data(line, rows):
-        cause = "mixes words and numbers"
-    elif is_counting and start in (0, 1, *_YEARS):
-        cause = "counts upwards"
-    else:
-        return
-    raise InputError(
-        f"{unit} {line}, {', '.join(cells[:6])[:80]!r}, {cause}, and may be names or data: say "
-        f"--header yes or --header no, or --skip {line} if it stands above the table"
-    )
+def _doubt(line: int, rows: Rows) -> str:
+    """Why a first row that looks like data may hold names after all."""
+
+    def whole(row: list[str]) -> list[int]:
+        cells = list(filter(None, row))
+        return list(map(int, cells)) if all(map(_WHOLE.fullmatch, cells)) else []
+
+    below, counts = [row for other, row in rows.items() if other > line], whole(rows[line])
+    steps = set(np.diff(counts).tolist())
+    if _likeness(line, rows) < 1:
+        return "mixes names and values"
+    if counts and not rows[line][0] and below and all(row[0] for row in below):
+        return "alone has no first cell"
+    if len(counts) > 2 and steps == {1} and counts[0] in (0, 1, *_YEARS):
+        return "counts upwards"
+    is_even = counts == [0, 1] or (len(counts) > 2 and len(steps) == 1 and min(steps) > 0)
+    return "counts upwards" * (is_even and len(below) > 2 and not any(map(whole, below)))
 
 
 def _names(header: list[str], body: Rows) -> list[str]:

@@ -11,12 +11,23 @@ from sgdcheck.datasets.limits import require_size
 
 _NUMBER = r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|nan)"
 _LABEL, _PAIR = (re.compile(p, re.I | re.A) for p in (_NUMBER, rf"\d{{1,18}}:{_NUMBER}"))
-_LINE = re.compile(r"\s*\S+(\s+qid:\d+)?(\s+\d+:[^\s:]+)+\s*(#.*\n?)?")
+_LINE = re.compile(rf"\s*{_NUMBER}(,\d+)*(\s+qid:\d+)?(\s+\d+:{_NUMBER})+\s*", re.I)
+_CLOCK = re.compile(r"([01]?\d|2[0-4]):[0-5]\d")
 
 
 def is_libsvm(lines: Iterable[str]) -> bool:
-    """A line of nothing but pairs, after its label, is in no table."""
-    return any(map(_LINE.fullmatch, lines))
+    """Whether most lines are nothing but pairs, after their label."""
+    texts = (line.partition("#")[0].strip() for line in lines)
+    records = [text for text in texts if text and not _LABEL.fullmatch(text)]
+    matching = list(filter(_LINE.fullmatch, records))
+    if not matching or 2 * len(matching) < len(records):
+        return False
+    if all(_CLOCK.fullmatch(pair) for text in matching for pair in text.split()[1:]):
+        raise InputError(
+            f"lines such as {matching[0][:40]!r} may hold times of day, or LIBSVM's index:value. "
+            "Say --format csv or --format libsvm"
+        )
+    return True
 
 
 def read_libsvm(plain: Path, skip: int) -> tuple[Matrix, Array]:

@@ -54,14 +54,21 @@ def read_matrix_market(plain: Path, notes: list[str]) -> Matrix:
         )
     body = body.replace(b"+", b"")  # which SciPy refuses before a number
     sizes = b" ".join(filter(None, size.groups()))
+    stated = f"line {above + 1} gives the matrix's size as {sizes.decode()!r}"
+    if symmetry != b"general" and n != d:
+        raise InputError(f"{stated}, but a {symmetry.decode()} matrix is square")
+    triangle = n * (n - 1 if symmetry == b"skew-symmetric" else n + 1) // 2
+    wanted = int(size[3]) if is_sparse else n * d if symmetry == b"general" else triangle
+    if (found := sum(1 for _ in re.finditer(rb"\n[ \t]*\S", body))) != wanted:
+        raise InputError(f"{stated}, so {wanted:,} entries should follow, but {found:,} do")
     head = b" ".join([b"%%MatrixMarket matrix", layout, field, symmetry]) + b"\n%" * (above - 1)
     try:
         matrix = mmread(BytesIO(head + b"\n" + sizes + body), spmatrix=False)
     except (ValueError, OverflowError) as error:
         place = re.match(r"Line (\d+)", str(error))
-        fault = f"line {place[1]} lies outside that" if place else "the file holds fewer entries"
         raise InputError(
-            f"line {above + 1} gives the matrix's size as {sizes.decode()!r}, but {fault}"
+            f"{stated}, but {f'line {place[1]}' if place else 'an entry'} lies outside that. "
+            "Indices count from 1"
         ) from None
     if is_sparse and (repeated := matrix.nnz - (matrix := matrix.tocsr()).nnz):
         if symmetry != b"general":

@@ -23,7 +23,7 @@ def read_parquet(path: Path, notes: list[str]) -> pd.DataFrame:
     if len(names) == table.shape[1]:  # which nested columns prevent
         table.columns = names
     stored = json.loads(described.get(b"pandas", "{}")).get("index_columns", ())
-    if index := [name for name in stored if name in list(table.columns)]:
+    if index := [n for n in table.columns if n in stored or n.startswith("__index_level_")]:
         notes.append(f"Left out the data frame's index, {', '.join(index)}.")
     return table.drop(columns=index)
 

@@ -22,7 +22,6 @@ from sgdcheck.problems.spectrum import is_factorised
 _LARGEST_VALUE = 1e50
 _ILL_CONDITIONED = 1e8
 _ROUNDING = 1e-9
-_OF_A_SYSTEM = {"target": "target", "footer": 0}
 
 
 def prepare(content: Any, options: Preparation, notes: list[str]) -> Prepared:
@@ -61,9 +60,13 @@ def as_numbers(
     """The features as they are given, the targets, and the features' names."""
     if isinstance(content, System):
         rows, labels, names = _unnamed(content, options)
-        if options.missing != "error" and is_dense(rows):
+        if options.na and not is_dense(rows):
+            raise InputError("--na needs a table or a dense array, and this data is sparse")
+        if is_dense(rows) and (options.missing != "error" or options.na):
             table = as_table(rows).assign(target=labels)
-            rows, labels, names = split(table, options.model_copy(update=_OF_A_SYSTEM), notes)
+            rows, labels, names = split(
+                table, options.model_copy(update={"target": "target"}), notes
+            )
     else:
         rows, labels, names = split(content, options, notes)
     require_size(rows.shape[0], rows.shape[1], rows.size)
@@ -90,7 +93,7 @@ def _unnamed(system: System, options: Preparation) -> tuple[Matrix, Array, list[
     if targets.size != rows.shape[0] or targets.size != max(targets.shape, default=0):
         raise InputError(
             f"the matrix has {rows.shape[0]} rows, but the right-hand side has shape "
-            f"{targets.shape}"
+            f"{targets.shape}. --skip, --footer and --header apply to both files"
         )
     if targets.dtype.kind not in "biuf" and options.loss != "logistic":
         raise InputError("the targets are text: use --loss logistic for two classes")
@@ -151,10 +154,10 @@ def _difficulties(problem: Problem) -> list[str]:
         )
     elif (condition := constants.L_max / constants.mu) > _ILL_CONDITIONED:
         cure = mending(model.rows)
-        notes.append(
-            f"L/mu is {condition:.2g}, so SGD may need that many updates. "
-            + (f"Try {as_flags(cure)}." if cure["standardize"] else "Some features are much alike.")
-        )
+        hint = f"Try {as_flags(cure)}." if cure["standardize"] else "Some features are much alike."
+        if model.ridge:  # it weighs otherwise on other scales, and the fit may get worse
+            hint = "`sgdcheck data` measures whether standardising helps."
+        notes.append(f"L/mu is {condition:.2g}, so SGD may need that many updates. {hint}")
     if not is_factorised(model.rows):
         notes.append(
             "At this size L_F is an upper bound, and mu a lower bound: the ridge alone. Every "

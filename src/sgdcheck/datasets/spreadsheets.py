@@ -31,6 +31,7 @@ def read_sheet(source: Source, notes: list[str]) -> pd.DataFrame:
                 if row and number > (source.skip or 0):
                     rows[number], width = row, max(width, len(row))
                     require_size(len(rows), width)
+    rows = dict(islice(rows.items(), max(len(rows) - source.footer, 0)))
     for row in rows.values():
         row += [None] * (width - len(row))
     sample = {
@@ -39,7 +40,7 @@ def read_sheet(source: Source, notes: list[str]) -> pd.DataFrame:
     }
     layout = Layout.of(sample, source, "row", notes)
     table = pd.DataFrame(rows.values(), index=list(rows), dtype=object)
-    return layout.named(table.loc[min(layout.body) :].infer_objects())
+    return layout.named(table.loc[layout.start :].infer_objects())
 
 
 def _sheet(book: Any, source: Source, notes: list[str]) -> Any:

@@ -8,6 +8,7 @@ import mmap
 import re
 import warnings
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -33,7 +34,7 @@ COMPRESSIONS: dict[str, Callable[..., IO[Any]]] = {
 _CHUNK = 1 << 20
 _FEWEST_LINES = 20
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
-_COMMENT = re.compile(f"\n({COMMENT})".encode())
+_COMMENT = re.compile(f"\n({COMMENT}|[\t \xa0]+(?=\n|$))".encode())
 
 
 @contextmanager
@@ -52,7 +53,7 @@ def as_plain_text(path: Path, encoding: str) -> Iterator[Path]:
                         line = lines + chunk.count("\n", 0, chunk.index("\0"))
                         raise InputError(
                             f"line {line} of {path.name} holds a NUL character. Remove it, try "
-                            "--encoding utf-16, or name the --format of a binary file"
+                            "--encoding utf-16, unpack the file, or name its binary --format"
                         )
                     copy.write((chunk if copy.tell() else chunk.lstrip("\ufeff")).encode())
                     lines += chunk.count("\n")
@@ -76,6 +77,17 @@ def as_plain_text(path: Path, encoding: str) -> Iterator[Path]:
         yield plain
 
 
+def cut_footer(plain: Path, count: int) -> None:
+    """Lines of nothing but separators do not count."""
+    with plain.open("r+b") as file:
+        starts: deque[int] = deque(maxlen=count)
+        position = 0
+        for line in file:
+            starts.extend([position] * bool(line.strip(b" \t\n,;|")))
+            position += len(line)
+        file.truncate(starts[0] if starts else 0)
+
+
 def first_lines(plain: Path, skip: int = 0) -> list[str]:
     with plain.open(encoding="utf-8") as file:
         lines = list(islice(file, skip, skip + _FEWEST_LINES))
@@ -93,7 +105,7 @@ def read_table(plain: Path, source: Source, notes: list[str]) -> pd.DataFrame:
     layout = Layout.of(_rows(lines, separator, skip), source, "line", notes)
     if separator == ";" and not (source.decimal or source.thousands):
         _refuse_doubtful_dots(layout.body)
-    above = min(layout.body) - 1
+    above = layout.start - 1
     _blank_comments(plain, above, notes)
     with plain.open(encoding="utf-8") as file, warnings.catch_warnings():
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
@@ -104,7 +116,7 @@ def read_table(plain: Path, source: Source, notes: list[str]) -> pd.DataFrame:
                 file,
                 sep=r"\s+" if separator == " " else separator,
                 decimal=source.decimal_mark,
-                names=range(layout.most_cells),
+                names=range(layout.most_cells + 1),
                 index_col=False,
                 skipinitialspace=True,
                 skip_blank_lines=False,
@@ -119,10 +131,24 @@ def read_table(plain: Path, source: Source, notes: list[str]) -> pd.DataFrame:
                 f'a quotation mark (") in line {above + 1 + (int(found[1]) if found else 0)} or '
                 "later is never closed"
             ) from None
-    lengths = np.ones(len(table), int)
+    breaks = np.zeros(len(table), int)
+    is_swallowing = np.zeros(len(table), bool)
     for _, column in table.select_dtypes(exclude=["number", "bool"]).items():
-        lengths += [cell.count("\n") if isinstance(cell, str) else 0 for cell in column.tolist()]
-    return layout.named(table.set_axis(above + 1 + np.cumsum(lengths) - lengths))
+        for k, cell in enumerate(column.tolist()):
+            if isinstance(cell, str) and "\n" in cell:
+                breaks[k] += cell.count("\n")
+                is_swallowing[k] |= cell.count(separator) >= layout.most_cells - 1
+    table.index = layout.start + np.arange(len(table)) + np.cumsum(breaks) - breaks
+    if is_swallowing.any():
+        notes.append(
+            f"Warning: a quoted cell runs on from line {table.index[is_swallowing][0]}, and seems "
+            "to swallow rows. Look there for a stray quotation mark."
+        )
+    table = layout.named(table, lines[min(layout.body) - skip - 1].startswith('"'))
+    # Spaces cannot show which cell is empty.
+    if separator == " " and (short := table.iloc[:, -1].isna() & table.iloc[:, 0].notna()).any():
+        raise layout.ragged(short.idxmax(), "fewer")
+    return table
 
 
 def _rows(lines: list[str], separator: str, skip: int = 0) -> Rows:
@@ -144,9 +170,11 @@ def _rows(lines: list[str], separator: str, skip: int = 0) -> Rows:
 def _separator(lines: list[str], source: Source) -> str:
     """The sign that cuts the most lines into equally many cells, if it cuts the table at all."""
 
+    trimmed = [line.strip().replace(",\t", ",") + "\n" for line in lines]
+
     def evenness(sign: str) -> int:
         try:
-            counts = [len(row) for row in _rows(lines, sign).values()]
+            counts = [len(row) for row in _rows(trimmed, sign).values()]
         except InputError:
             return 0
         usual = max(multimode(counts[len(counts) // 2 :]), default=1)
@@ -154,7 +182,7 @@ def _separator(lines: list[str], source: Source) -> str:
 
     is_quoted = any(',"' in line or '",' in line for line in lines)
     # Decimal commas can cut lines as evenly as the separator does, so the comma comes last.
-    signs = "\t;|" + "," * (source.decimal_mark == "." or is_quoted)
+    signs = "\t;|" + "," * ("," not in (source.decimal_mark, source.thousands) or is_quoted)
     return max(" " + signs, key=lambda sign: 0.5 if sign == " " else evenness(sign))
 
 
@@ -172,8 +200,9 @@ def _refuse_doubtful_dots(body: Rows) -> None:
 def _blank_comments(plain: Path, above: int, notes: list[str]) -> None:
     with plain.open("r+b") as file, mmap.mmap(file.fileno(), 0) as text:
         start = sum(map(len, islice(file, above)))
-        spans = [comment.span(1) for comment in _COMMENT.finditer(text, start)]
+        spans = [comment.span(1) for comment in _COMMENT.finditer(text, max(start - 1, 0))]
+        count = sum(text[first] == ord("#") for first, _ in spans)
         for first, last in spans:
             text[first:last] = b" " * (last - first)
-    if spans:
-        notes.append(f"Skipped {len(spans)} comment line(s) within the table.")
+    if count:
+        notes.append(f"Skipped {count} comment line(s) within the table.")

@@ -64,6 +64,7 @@ _METHODS = {
     ("AdaGrad-Norm, tuned η", "AdaGrad-Norm, tuned η and b₀"): _tuned(_GREEN, "^"),
     ("Ghadimi-Lan", "Ghadimi-Lan, σ × factor"): Look(_PURPLE, "D"),
     ("Ghadimi-Lan, knowing Δ", "Ghadimi-Lan, L × factor"): Look(shade(_PURPLE, 0.76), "P"),
+    ("a user's steps",): Look(_PURPLE, "o"),
     ("coordinate AdaGrad",): Look(_BROWN, "v"),
     ("RMSprop",): Look(_PINK, "P"),
     ("Adam",): Look(_INDIGO, "X"),

@@ -28,6 +28,8 @@ def answer(advice: Advice, scripts: Sequence[str]) -> dict[str, str]:
         f"{least}. {len(best.runs)} runs ended {number(best.runs.min(), 2)} to "
         f"{number(best.runs.max(), 2)} above."
     )
+    if best.runs.max() <= best.tried.floor:
+        lines["Loss"] = f"{least}, the least, to within rounding in all {len(best.runs)} runs."
     if best.failure:
         lines["Beware"] = f"It {best.failure}."
     lines["Target"] = _target(chosen)
@@ -84,6 +86,8 @@ def _against(result: Result, ranking: Ranking) -> str:
         return f"{result.failure}."
     if not ranking.best.beats(result):
         return "does as well as any."
+    if ranking.best.runs.max() <= ranking.best.tried.floor:
+        return f"ends {number(result.excess)} above the least."
     return (
         f"ends {number(result.excess)} above the least, "
         f"{rounded(result.excess / ranking.best.excess)} times as far as the best."
