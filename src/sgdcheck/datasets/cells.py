@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from decimal import Decimal
 from functools import cache
-from numbers import Real
 from typing import Any
 from unicodedata import normalize
 
@@ -21,6 +19,11 @@ MISSING = ("nan", "-nan", "null", "#n/a", "#null!", "<na>", "\\n", *_DOUBTFUL)
 PLACES = ("line", "row")
 _TRUTHS = {"true": 1.0, "false": 0.0}
 _PLAIN_SIGNS = str.maketrans("−\xa0\u202f’", "-  '")
+# Fortran writes its exponents with a D.
+_NUMBER = {
+    mark: re.compile(rf"[-+]?((\d+[{mark}]?\d*|[{mark}]\d+)(e[-+]?\d+|d[-+]\d+)?|inf|infinity)")
+    for mark in ".,"
+}
 _THOUSANDS = {",": ",", ".": ".", " ": "space", "'": '"\'"'}
 
 
@@ -73,34 +76,41 @@ def _parsed(column: Any, options: Preparation) -> tuple[Any, Any]:
     decimal, thousands = options.decimal_mark, options.thousands_mark
 
     @cache
-    def of_text(text: str) -> float | str:
-        number = _number(text, decimal, thousands)
+    def value(text: str) -> float | str:
+        number = _number(text := _tidy(text), decimal, thousands)
         return (text or np.nan) if number is None else number
 
-    def value(cell: Any) -> float | str:
-        return float(cell) if isinstance(cell, Real | Decimal) else of_text(_tidy(cell))
-
-    absent = [of_text(text) for text in options.na or ()]
+    absent = [value(text) for text in options.na or ()]
     if not is_text(column):
         numbers = column.astype(float)
         return numbers.mask(numbers.isin(absent)), column.iloc[:0].astype(object)
-    values = column.dropna().astype(object).map(value).astype(object)
-    values = values[~values.isin(absent)]
+    cells = column.dropna().astype(object)
+    plain = _plain_numbers(cells, decimal)
+    values = cells[plain.isna()].map(str).map(value).astype(object)
+    values, plain = values[~values.isin(absent)], plain[~plain.isin(absent)].dropna()
     is_word = values.map(type).astype(object) == str  # noqa: E721
-    numbers, words = values[~is_word], values[is_word]
+    numbers, words = [plain, values[~is_word].astype(float)], values[is_word]
     truths = _strays(words).map(lambda word: _TRUTHS.get(word.lower()))
     if truths.notna().all():
-        numbers, words = numbers.combine_first(truths), words.drop(truths.index)
-    return numbers.astype(float).reindex(column.index).rename(column.name), words
+        numbers, words = [*numbers, truths.astype(float)], words.drop(truths.index)
+    return pd.concat(numbers).reindex(column.index).rename(column.name), words
+
+
+def _plain_numbers(cells: Any, decimal: str) -> Any:
+    """Those that pandas can read, many times faster than `_number`. The other cells are NaN."""
+    if decimal == ",":
+        cells = cells.map(
+            lambda cell: cell.replace(".", "_").replace(",", ".") if type(cell) is str else cell
+        )
+    numbers = pd.to_numeric(cells, errors="coerce")
+    return (cells.map(lambda _: np.nan) if is_text(numbers) else numbers).astype(float)
 
 
 def _number(text: str, decimal: str, thousands: str | None) -> float | None:
     text = text.translate(_PLAIN_SIGNS)
     if thousands and grouped(thousands, decimal).fullmatch(text):
         text = text.replace(thousands, "")
-    # Fortran writes its exponents with a D.
-    plain = rf"[-+]?((\d+[{decimal}]?\d*|[{decimal}]\d+)(e[-+]?\d+|d[-+]\d+)?|inf|infinity)"
-    if not re.fullmatch(plain, text := text.lower()):
+    if not _NUMBER[decimal].fullmatch(text := text.lower()):
         return None
     return float(text.replace(decimal, ".").replace("d", "e"))
 

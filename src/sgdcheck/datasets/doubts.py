@@ -11,7 +11,8 @@ from sgdcheck.core.errors import InputError
 from sgdcheck.datasets.cells import PLACES, is_counting, is_text, where
 
 _TOTAL = re.compile(r"(\w+ )?(sub-?)?totals?\b.{0,12}", re.IGNORECASE)
-_STATISTIC = re.compile(r"(sum|mean|average|avg|median|std|sd)[.:]?", re.IGNORECASE)
+_STATISTICS = "sum|mean|average|avg|median|min|max|std|sd"
+_STATISTIC = re.compile(f"({_STATISTICS})[.:]?", re.IGNORECASE)
 _LAST_ROWS, _MOST_NAMED = 4, 3
 # In fewer rows, a sum or a count comes about by chance.
 _FEWEST_ROWS = 5
@@ -22,9 +23,12 @@ _NUMBERS = re.compile(r"[-+]?[\d.,]+(\s+[-+]?[\d.,]+)+")
 def doubts_about_rows(whole: pd.DataFrame, numbers: pd.DataFrame) -> list[str]:
     """Rows that sum up the others, by their labels in the whole table or by their numbers."""
     places = set()
-    for _, column in whole.select_dtypes(exclude="number").items():
+    for name, column in whole.select_dtypes(exclude="number").items():
+        if name in numbers:
+            continue
         labels = column.dropna().astype(str).str.strip()
-        for label, count in labels.value_counts().items():
+        likely = labels[labels.str.contains(f"total|{_STATISTICS}", case=False)]
+        for label, count in likely.value_counts().items():
             is_last = count == 1 and _STATISTIC.fullmatch(label)
             if is_last or (count <= max(len(whole) / 4, 1) and _TOTAL.fullmatch(label)):
                 among = labels.tail(_LAST_ROWS) if is_last else labels

@@ -131,24 +131,33 @@ def read_table(plain: Path, source: Source, notes: list[str]) -> pd.DataFrame:
                 f'a quotation mark (") in line {above + 1 + (int(found[1]) if found else 0)} or '
                 "later is never closed"
             ) from None
+    table.index += layout.start
+    with plain.open("rb") as raw:
+        if sum(1 for _ in raw) > above + len(table):
+            _count_breaks_in_cells(table, separator, layout.most_cells, notes)
+    table = layout.named(table, lines[min(layout.body) - skip - 1].startswith('"'))
+    # Spaces cannot show which cell is empty.
+    if separator == " " and (short := table.iloc[:, -1].isna() & table.iloc[:, 0].notna()).any():
+        raise layout.ragged(short.idxmax(), "fewer")
+    return table
+
+
+def _count_breaks_in_cells(
+    table: pd.DataFrame, separator: str, width: int, notes: list[str]
+) -> None:
     breaks = np.zeros(len(table), int)
     is_swallowing = np.zeros(len(table), bool)
     for _, column in table.select_dtypes(exclude=["number", "bool"]).items():
         for k, cell in enumerate(column.tolist()):
             if isinstance(cell, str) and "\n" in cell:
                 breaks[k] += cell.count("\n")
-                is_swallowing[k] |= cell.count(separator) >= layout.most_cells - 1
-    table.index = layout.start + np.arange(len(table)) + np.cumsum(breaks) - breaks
+                is_swallowing[k] |= cell.count(separator) >= width - 1
+    table.index += np.cumsum(breaks) - breaks
     if is_swallowing.any():
         notes.append(
             f"Warning: a quoted cell runs on from line {table.index[is_swallowing][0]}, and seems "
             "to swallow rows. Look there for a stray quotation mark."
         )
-    table = layout.named(table, lines[min(layout.body) - skip - 1].startswith('"'))
-    # Spaces cannot show which cell is empty.
-    if separator == " " and (short := table.iloc[:, -1].isna() & table.iloc[:, 0].notna()).any():
-        raise layout.ragged(short.idxmax(), "fewer")
-    return table
 
 
 def _rows(lines: list[str], separator: str, skip: int = 0) -> Rows:
