@@ -1,6 +1,7 @@
 """The Python interface. `sgdcheck.__all__` names all that is public."""
 
 import json
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -23,6 +24,7 @@ from sgdcheck.core.options import Conjecture, Preparation, validated
 from sgdcheck.core.scales import Scale
 from sgdcheck.core.seeds import derive
 from sgdcheck.datasets.arrays import content_of, is_path, stored
+from sgdcheck.datasets.doubts import is_warning
 from sgdcheck.datasets.preparation import as_numbers, prepare
 from sgdcheck.datasets.prepared import Prepared
 from sgdcheck.datasets.scaling import changed
@@ -57,7 +59,9 @@ def problem(
 
     The options are those of `sgdcheck constants`, such as `loss="logistic"` or `ridge=0.1`.
     """
-    made = _prepared(data, targets, options).problem
+    prepared = _prepared(data, targets, options)
+    _pass_on_warnings(prepared.notes)
+    made = prepared.problem
     first = made.start if start is None else np.array(start, dtype=float)
     if first.shape != made.start.shape:
         raise InputError(f"the start has shape {first.shape}, and the problem has {made.d} weights")
@@ -71,12 +75,19 @@ def constants(data: Any, targets: Any = None, **options: Any) -> dict[str, Any]:
 
 def read_data(data: Any, targets: Any = None, **options: Any) -> tuple[Any, Array]:
     """The matrix and the targets that `sgdcheck data` would fit. Two classes are -1 and +1."""
-    content, rest = content_of(data, targets, options, [])
-    rows, values, _ = as_numbers(content, given := validated(Preparation, rest), [])
+    notes: list[str] = []
+    content, rest = content_of(data, targets, options, notes)
+    rows, values, _ = as_numbers(content, given := validated(Preparation, rest), notes)
+    _pass_on_warnings(notes)
     rows, *_ = changed(rows, given.standardize, given.intercept)
     if not is_dense(rows):  # scikit-learn's SGD takes no longer indices
         rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
     return rows, values
+
+
+def _pass_on_warnings(notes: Sequence[str]) -> None:
+    for note in filter(is_warning, notes):
+        warnings.warn(note.removeprefix("Warning: "), stacklevel=3)
 
 
 def _prepared(data: Any, targets: Any, options: Mapping[str, Any]) -> Prepared:

@@ -262,6 +262,13 @@ def test_other_spellings_of_sparse_formats(tmp_path):
     assert dense(rows).tolist() == [[150, 0], [0, 2.5]]
 
 
+@pytest.mark.parametrize("read", [sgdcheck.read_data, sgdcheck.problem])
+def test_python_hears_of_a_doubtful_row(read):
+    table = pd.DataFrame({"who": [*"abc", "Total"], "x": [1, 5, 2, 8], "y": [2, 1, 4, 7]})
+    with pytest.warns(UserWarning, match="data row 4 looks like a total"):
+        read(table, text="drop")
+
+
 def test_a_path_stands_for_a_data_frame(tmp_path):
     (path := tmp_path / "t.csv").write_text(CLEAN.replace(",", ";"))
     (side := tmp_path / "y.txt").write_text("\n".join(map(str, Y)))

@@ -13,7 +13,12 @@ from sgdcheck.core.arrays import Array
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.options import MOST_CATEGORIES, Preparation, Source
 from sgdcheck.datasets.cells import PLACES, is_text, typed, where
-from sgdcheck.datasets.doubts import doubts_about_columns, doubts_about_levels, doubts_about_rows
+from sgdcheck.datasets.doubts import (
+    doubts_about_columns,
+    doubts_about_levels,
+    doubts_about_rows,
+    is_warning,
+)
 
 # What pandas and readr call a column that was saved without a name.
 _UNNAMED = re.compile(r"|Unnamed: \d+(\.\d+)*|\.\.\.\d+")
@@ -37,7 +42,7 @@ def split(
     try:
         return _encoded(table, options, notes)
     except InputError as error:  # the doubt may be the cause: a row of totals often has gaps
-        warnings = [note for note in notes if note.startswith("Warning")]
+        warnings = filter(is_warning, notes)
         raise InputError(". ".join([str(error), " ".join(warnings)]).removesuffix(". ")) from None
 
 

@@ -20,6 +20,10 @@ _AMOUNT = re.compile(r"[-+(]*[$€£¥₹]?\s*[-+]?\d[\d.,\s]*[%$€£¥₹]?[-)
 _NUMBERS = re.compile(r"[-+]?[\d.,]+(\s+[-+]?[\d.,]+)+")
 
 
+def is_warning(note: str) -> bool:
+    return note.startswith("Warning")
+
+
 def doubts_about_rows(whole: pd.DataFrame, numbers: pd.DataFrame) -> list[str]:
     """Rows that sum up the others, by their labels in the whole table or by their numbers."""
     places = set()

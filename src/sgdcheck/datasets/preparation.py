@@ -8,6 +8,7 @@ from sgdcheck.core.arrays import Array, Matrix
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.options import Preparation
 from sgdcheck.datasets.columns import split
+from sgdcheck.datasets.doubts import is_warning
 from sgdcheck.datasets.files import System, as_table
 from sgdcheck.datasets.limits import require_size
 from sgdcheck.datasets.prepared import Prepared
@@ -50,7 +51,7 @@ def prepare(content: Any, options: Preparation, notes: list[str]) -> Prepared:
     problem = regression("your data", rows, targets, loss, options.ridge)
     names = [*names, *["(intercept)"] * options.intercept]
     notes += _difficulties(problem)
-    warnings_first = sorted(notes, key=lambda note: not note.startswith("Warning"))
+    warnings_first = sorted(notes, key=lambda note: not is_warning(note))
     return Prepared(problem, names, centres, scales, options.intercept, warnings_first)
 
 
