@@ -269,6 +269,13 @@ def test_python_hears_of_a_doubtful_row(read):
         read(table, text="drop")
 
 
+@pytest.mark.parametrize("decimal", ".,")
+@pytest.mark.parametrize("unit", ["datetime64[s]", "timedelta64[s]", "complex"])
+def test_dates_durations_and_complex_numbers_are_no_features(unit, decimal):
+    table = pd.DataFrame({"odd": np.arange(3).astype(unit), "x": [1, 5, 2], "y": [2, 1, 4]})
+    assert sgdcheck.read_data(table, text="drop", decimal=decimal)[0].tolist() == [[1], [5], [2]]
+
+
 def test_a_path_stands_for_a_data_frame(tmp_path):
     (path := tmp_path / "t.csv").write_text(CLEAN.replace(",", ";"))
     (side := tmp_path / "y.txt").write_text("\n".join(map(str, Y)))

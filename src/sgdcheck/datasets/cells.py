@@ -101,9 +101,11 @@ def _plain_numbers(cells: Any, decimal: str) -> Any:
     if decimal == ",":
         cells = cells.map(
             lambda cell: cell.replace(".", "_").replace(",", ".") if type(cell) is str else cell
-        )
+        ).astype(object)  # a column that is typed as dates would be read as numbers
     numbers = pd.to_numeric(cells, errors="coerce")
-    return (cells.map(lambda _: np.nan) if is_text(numbers) else numbers).astype(float)
+    if pd.api.types.is_complex_dtype(numbers):
+        return pd.Series(np.nan, cells.index)
+    return numbers.astype(float)
 
 
 def _number(text: str, decimal: str, thousands: str | None) -> float | None:
