@@ -4,6 +4,7 @@ A builder first checks that its implementation computes what the engine does. It
 that does the work and gives the number of updates made, or None if it cannot run the workload.
 """
 
+import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -13,8 +14,10 @@ import jax
 import jax.numpy as jnp
 import kaczmarz
 import numpy as np
-from sklearn.linear_model import SGDClassifier, SGDRegressor
-from workloads import B0, ENTRIES_IN_A_ROW, RECORDS, Workload
+from methods import BETA, BETA2, GUARD
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import Ridge, SGDClassifier, SGDRegressor
+from workloads import B0, ENTRIES_IN_A_ROW, RECORDS, USERS, Workload
 
 from sgdcheck.core.arrays import Array
 from sgdcheck.engine.draws import Draws
@@ -24,7 +27,8 @@ from sgdcheck.problems.losses import LOGISTIC
 from sgdcheck.problems.rows import is_dense
 
 Timed: TypeAlias = Callable[[], int]
-_AGREEMENT = 1e-8
+_AGREEMENT, _PASSES_TO_CONVERGE = 1e-8, 1000
+_UNCHECKED = {"mode": "promise_in_bounds", "wrap_negative_indices": False}
 
 
 def engine(work: Workload) -> Timed:
@@ -38,18 +42,17 @@ def engine(work: Workload) -> Timed:
 def tuned_jax(work: Workload, batch: int) -> Timed:
     """Indices come from the host, and `lax.map` takes the replicates `batch` at a time."""
 
-    def take(array: Any, where: Any) -> Any:
-        return array.at[where].get(mode="promise_in_bounds", wrap_negative_indices=False)
-
     def ensemble(data: Any, indices: Any) -> Any:
         entries, columns, targets, norms2, target = data
 
         def update(state: Any, i: Any) -> Any:
-            w, b2 = state
+            w, memory = state
             row = take(entries, i)
             where = None if columns is None else take(columns, i)
             z = jnp.sum(row * (w if where is None else take(w, where)))
-            move, b2 = _move(jnp, work, z, take(targets, i), take(norms2, i), b2)
+            if work.rule in USERS:
+                return _jax_update(work, w, memory, row, z - take(targets, i), i), None
+            move, b2 = _move(jnp, work, z, take(targets, i), take(norms2, i), memory)
             if where is None:
                 return (w + move * row, b2), None
             hints = {"unique_indices": True, "indices_are_sorted": True}
@@ -60,7 +63,13 @@ def tuned_jax(work: Workload, batch: int) -> Timed:
             return state, jnp.sum((state[0] - target) ** 2)
 
         def replicate(segments: Any) -> Any:
-            return jax.lax.scan(record, (jnp.zeros_like(target), B0**2), segments)[1]
+            zero = jnp.zeros_like(target)
+            memory = {
+                "momentum": zero,
+                "adam": (zero, zero, 1.0, 1.0),
+                "saga": (zero, jnp.zeros_like(targets)),
+            }.get(work.rule, B0**2)
+            return jax.lax.scan(record, (zero, memory), segments)[1]
 
         return jax.lax.map(replicate, indices, batch_size=batch if batch > 1 else None)
 
@@ -69,8 +78,31 @@ def tuned_jax(work: Workload, batch: int) -> Timed:
     return _ensemble(work, lambda indices: np.asarray(compiled(data, indices)))
 
 
-def vectorised_numpy(work: Workload) -> Timed:
+def take(array: Any, where: Any) -> Any:
+    return array.at[where].get(**_UNCHECKED)
+
+
+def _jax_update(work: Workload, w: Any, memory: Any, row: Any, slope: Any, i: Any) -> Any:
+    """Adam carries its two powers along, and SAGA keeps one slope a row in place of a gradient."""
+    if work.rule == "momentum":
+        velocity = BETA * memory + slope * row
+        return w - work.step * velocity, velocity
+    if work.rule == "saga":
+        mean, slopes = memory
+        change = jax.lax.optimization_barrier(slope - take(slopes, i))
+        memory = mean + change / len(slopes) * row, slopes.at[i].add(change, **_UNCHECKED)
+        return w - work.step * (change * row + mean), memory
+    mean, square, power, power2 = memory
+    mean, power = BETA * mean + (1 - BETA) * slope * row, BETA * power
+    square, power2 = BETA2 * square + (1 - BETA2) * (slope * row) ** 2, BETA2 * power2
+    size = jnp.sqrt(square * (1 / (1 - power2))) + GUARD
+    return w - work.step / (1 - power) * mean / size, (mean, square, power, power2)
+
+
+def vectorised_numpy(work: Workload) -> Timed | None:
     """Each operation serves all replicates at once."""
+    if work.rule in USERS:
+        return None
     entries, columns = _rows(work)
     targets, norms2 = work.model.targets, work.model.norms2
 
@@ -117,6 +149,22 @@ def scikit_learn(work: Workload) -> Timed | None:
     return timed
 
 
+def scikit_learn_saga(work: Workload) -> Timed | None:
+    """One long fit. It picks its own step and draws, so it is held to the minimiser instead."""
+    if work.rule != "saga":
+        return None
+    rows, targets = work.model.rows, work.model.targets
+    warnings.simplefilter("ignore", ConvergenceWarning)
+
+    def fit(passes: int) -> Any:
+        estimator = Ridge(0, fit_intercept=False, tol=0, solver="saga", random_state=0)
+        return estimator.set_params(max_iter=passes).fit(rows, targets)
+
+    _require_same(fit(_PASSES_TO_CONVERGE).coef_, np.linalg.lstsq(rows, targets)[0])
+    passes = work.updates * work.replicates // len(rows) // 4
+    return lambda: int(fit(passes).n_iter_[0]) * len(rows)
+
+
 def kaczmarz_algorithms(work: Workload) -> Timed | None:
     """One run without records. It is so much slower that it gets fewer updates."""
     if work.rule != "kaczmarz":
@@ -137,7 +185,7 @@ IMPLEMENTATIONS: dict[str, list[Callable[[Workload], Timed | None]]] = {
     "sgdcheck": [engine],
     "jax": [partial(tuned_jax, batch=1), partial(tuned_jax, batch=8)],
     "numpy": [vectorised_numpy],
-    "scikit-learn": [scikit_learn],
+    "scikit-learn": [scikit_learn, scikit_learn_saga],
     "kaczmarz-algorithms": [kaczmarz_algorithms],
 }
 

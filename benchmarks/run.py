@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import time
+from collections import defaultdict
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -25,9 +26,9 @@ def main() -> None:
     _use_one_thread()
     # Imported late, since these libraries read the environment when they load.
     from peers import IMPLEMENTATIONS
-    from workloads import workloads
+    from workloads import USERS, workloads
 
-    rows, gains = [], []
+    rows, gains = [], defaultdict(list)
     for work in (work for work in workloads() if arguments.only in work.name):
         entrants = [
             (name, timed)
@@ -46,14 +47,15 @@ def main() -> None:
             {"workload": work.name, "implementation": name, "ns_per_update": round(cost, 2)}
             for name, cost in best.items()
         ]
-        gains.append(min(c for name, c in best.items() if name != "sgdcheck") / best["sgdcheck"])
+        gain = min(c for name, c in best.items() if name != "sgdcheck") / best["sgdcheck"]
+        gains["A user's methods" if work.rule in USERS else "Our methods"].append(gain)
         times = ", ".join(f"{name} {cost:.1f}" for name, cost in best.items())
-        print(f"{work.name:30}{gains[-1]:5.2f}x   ns an update: {times}", flush=True)
+        print(f"{work.name:30}{gain:5.2f}x   ns an update: {times}", flush=True)
     if not gains:
         parser.error(f"no workload's name holds {arguments.only!r}")
-    print(
-        f"Against the fastest peer: {geometric_mean(gains):.2f}x, and at least {min(gains):.2f}x."
-    )
+    for group, each in gains.items():
+        mean, least = geometric_mean(each), min(each)
+        print(f"{group} against the fastest peer: {mean:.2f}x, and at least {least:.2f}x.")
     if arguments.json:
         arguments.json.write_text(json.dumps(rows, indent=1) + "\n")
 

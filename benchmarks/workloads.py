@@ -1,9 +1,10 @@
-"""The thirteen workloads, as runs of the product's engine."""
+"""The workloads, as runs of the product's engine: thirteen of our methods, and nine of a user's."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import methods
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -15,9 +16,11 @@ from sgdcheck.methods.sgd import sgd
 from sgdcheck.problems.linear import Linear
 from sgdcheck.problems.losses import LOGISTIC, SQUARED
 from sgdcheck.problems.problem import Problem
+from sgdcheck.problems.rows import is_dense
 
 REPLICATES, RECORDS, ENTRIES_IN_A_ROW = 256, 50, 50
 B0 = 10.0
+USERS = {"momentum": methods.momentum, "adam": methods.adam, "saga": methods.saga}
 # Rows, columns, and the updates of one replicate.
 _SHAPES = {
     "1000x10": (1000, 10, 50_000),
@@ -30,7 +33,7 @@ _SHAPES = {
 @dataclass(frozen=True)
 class Workload:
     name: str
-    rule: str  # sgd, adagrad-norm or kaczmarz
+    rule: str  # sgd, adagrad-norm, kaczmarz, or one of a user's
     model: Linear
     target: Array  # the point to which distances are recorded
     updates: int
@@ -38,9 +41,8 @@ class Workload:
 
     @property
     def step(self) -> float:
-        return {"sgd": 0.1 / float(self.model.norms2.max()), "adagrad-norm": 0.1}.get(
-            self.rule, 1.0
-        )
+        fixed = {"adagrad-norm": 0.1, "kaczmarz": 1.0, "adam": 0.001}
+        return fixed.get(self.rule, 0.1 / float(self.model.norms2.max()))
 
     @cached_property
     def run(self) -> Run:
@@ -48,6 +50,7 @@ class Workload:
             "sgd": sgd(self.step),
             "adagrad-norm": adagrad_norm(self.step, B0),
             "kaczmarz": kaczmarz(by_squared_norm(self.model.norms2)),
+            **{name: build(self.step) for name, build in USERS.items()},
         }[self.rule]
         start = np.zeros(len(self.target))
         problem = Problem(name=self.name, objective=self.model, start=start, minimiser=self.target)
@@ -61,7 +64,8 @@ def workloads() -> Iterator[Workload]:
         rows = _sparse_rows(n, d, rng) if shape.startswith("csr") else rng.standard_normal((n, d))
         target = rng.standard_normal(d)
         model = Linear(rows, rows @ target + rng.standard_normal(n), SQUARED)
-        for rule in ("sgd", "adagrad-norm", "kaczmarz"):
+        # A user's methods move every weight at every update, whatever the row.
+        for rule in ("sgd", "adagrad-norm", "kaczmarz", *(USERS if is_dense(rows) else ())):
             yield Workload(f"{rule} {shape}", rule, model, target, updates)
         if d == 100:
             classes = replace(model, targets=np.sign(model.targets), loss=LOGISTIC)

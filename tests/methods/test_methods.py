@@ -172,7 +172,8 @@ def test_any_update_is_written_out_as_it_runs_on_arrays(first, second):
     model = type("Model", (), {"corrections": np.ones(3)})
     for s.t, i in enumerate([2, 0, 1]):
         scratch[0] = grad(w, i)
-        generate.update(method.program)(model, [i], [], ETA, s.t, w, vectors, scalars, scratch)
+        given = ETA, s.t, generate.constants(method.program), (w, vectors, scalars), scratch
+        generate.update(method.program, by_row=False)(model, [i], [], *given)
         space["update"](s, type("Oracle", (), {"grad": staticmethod(grad)}), i, ETA)
     replayed = replay.iterates(PROBLEM, method, np.array([2, 0, 1]).reshape(3, 1, 1))[-1, 0]
     np.testing.assert_allclose([w, replayed], [s.w, s.w], rtol=1e-9)

@@ -27,7 +27,7 @@ BUGS = {
         *("projected-step", "expected holds, but it came out refuted"),
     ),
     "no projection in the engine": (
-        *("engine/ensemble.py", "problem.domain.project if problem.domain else ", ""),
+        *("engine/choice.py", "problem.domain.project if problem.domain else ", ""),
         *("projected-sgd", "the compiled loop and its replay disagree"),
     ),
     "the last row is never drawn": (

@@ -30,10 +30,14 @@ def require_same(what: str, name: str, first: Array, second: Array, allowed: Arr
         )
 
 
-def check_engine(problem: Problem, method: Method) -> None:
-    """The compiled loop against NumPy along the same draws, and those draws against their law."""
+def check_engine(problem: Problem, method: Method, record: tuple[str, ...] = ()) -> None:
+    """The compiled loop against NumPy along the same draws, and those draws against their law.
+
+    It is the very loop that a run with this `record` gets.
+    """
     from sgdcheck.engine.draws import Draws  # numba is slow to import
     from sgdcheck.engine.ensemble import simulate
+    from sgdcheck.engine.quantities import TALLIED_GRADIENTS, TALLIED_SIZES
 
     objective = problem.objective
     if isinstance(method.sampler, Listed) or not objective.accumulate:
@@ -43,10 +47,13 @@ def check_engine(problem: Problem, method: Method) -> None:
         return
     # From a point of no special kind, so that rounding settles no tie.
     shift = generator("agreement").standard_normal(problem.d) * (np.abs(problem.start).max() or 1)
-    run = Run(_from(problem, 1e-3 * shift), method, np.arange(_UPDATES + 1), ("iterate",), _RUNS)
-    indices, kicks = Draws(run, 0, range(_RUNS)).chunk(np.arange(_UPDATES))
+    kept = [name for name in record if name in TALLIED_GRADIENTS | TALLIED_SIZES]
+    kept += ["average"] * any(name.startswith("average") for name in record)
+    runs, times = _RUNS if method.sampler.random else 1, np.arange(_UPDATES + 1)
+    run = Run(_from(problem, 1e-3 * shift), method, times, ("iterate", *kept), runs)
+    indices, kicks = Draws(run, 0, range(runs)).chunk(np.arange(_UPDATES))
     noise = {"noise": kicks.reshape(-1, problem.d)} if kicks.size else {}
-    draws = np.arange(_RUNS * _UPDATES).reshape(_RUNS, -1, 1) if noise else indices
+    draws = np.arange(runs * _UPDATES).reshape(runs, -1, 1) if noise else indices
 
     def replayed(share: float) -> Array:
         return replay.iterates(_from(problem, share * shift), method, draws.swapaxes(0, 1), **noise)

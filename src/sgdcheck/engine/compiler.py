@@ -9,17 +9,28 @@ import hashlib
 from functools import cache
 from pathlib import Path
 from types import FunctionType
+from typing import Any, cast
 
 import numba
+from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
 from sgdcheck.core.arrays import Part
 from sgdcheck.engine.snapshots import fingerprint, is_users
 
-# These two flags let sums vectorise; full fastmath would also assume that nothing overflows.
+# These flags let sums vectorise, and one division serve a vector. Full fastmath would also assume
+# that nothing overflows.
 # Without the runtime (`_nrt`) a view of an array is free, and a part cannot allocate.
-_OPTIONS = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy", "_nrt": False}
+_OPTIONS = {"fastmath": {"reassoc", "contract", "arcp"}, "error_model": "numpy", "_nrt": False}
+_OPTIONS |= {"no_cfunc_wrapper": True}
 _registered: set[Part] = set()
+
+
+class _ByName(FunctionCache):  # type: ignore[misc]
+    """Numba's own key holds a pickle of the parts, whose bytes differ between processes."""
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        return signature, codegen.magic_tuple()
 
 
 @cache
@@ -34,6 +45,7 @@ def compiled(loop: Part) -> Part:
     # The options and the intrinsics count too.
     tools = (Path(__file__).with_name(name).read_bytes() for name in ("compiler.py", "kernels.py"))
     loop.__qualname__ = f"loop_{hashlib.sha256(digest + b''.join(tools)).hexdigest()[:24]}"
-    is_kept = not any(map(is_users, parts))
-    dispatcher: Part = numba.njit(cache=is_kept, no_cfunc_wrapper=True, **_OPTIONS)(loop)
-    return dispatcher
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(loop)
+    if not any(map(is_users, parts)):
+        dispatcher._cache = _ByName(loop)
+    return cast(Part, dispatcher)

@@ -2,6 +2,9 @@
 
 A replicate's `scalars` hold the program's scalars and then its constants. Its `vectors` hold a row
 for each vector, and then n rows for each table.
+
+With `by_row`, a sample's gradient is a multiple of one dense row. Only that multiple is computed,
+and a table is n such multiples, at the end of the scalars.
 """
 
 from collections import defaultdict
@@ -9,7 +12,7 @@ from functools import cache
 
 import numpy as np
 
-from sgdcheck.core.arrays import Part, add_multiple
+from sgdcheck.core.arrays import Part, add_multiple, inner
 from sgdcheck.engine.loops import shrink
 from sgdcheck.methods.program import ARITHMETIC, GRADIENTS, PROJECTIONS, ROW, Draw, Program, Start
 
@@ -39,14 +42,26 @@ def leading_gradient(program: Program) -> int | None:
     return None
 
 
-def update(program: Program, **parts: Part | None) -> Part:
-    """`parts` are the problem's: gradient, value, describe and project; and the program's rule."""
-    writer = _Update(program)
+@cache
+def stores_only_gradients(program: Program) -> bool:
+    stored = (place for name, place in program.results if name in program.tables)
+    return all(program.operations[place].name == "grad" for place in stored)
+
+
+def constants(program: Program) -> tuple[float, ...]:
+    """As a tuple, so that what depends on them and on t alone is computed once for a tile."""
+    return tuple(program.constants[o.detail] for o in program.live.values() if o.name == "constant")
+
+
+def update(program: Program, by_row: bool, **parts: Part | None) -> Part:
+    """`parts` are gradient, value, describe, project and slope, of the problem; and the rule."""
+    writer = _Update(program, by_row)
     for place in program.live:
         writer.write(place)
     writer.store()
-    header = "model, batch, kick, eta, t, w, vectors, scalars, scratch"
-    return _defined(header, writer.lines, add_multiple=add_multiple, shrink=shrink, **parts)
+    header = "model, batch, kick, eta, t, constants, state, scratch"
+    tools: dict[str, Part] = {"add_multiple": add_multiple, "inner": inner, "shrink": shrink}
+    return _defined(header, writer.lines, **tools, **parts)
 
 
 @cache
@@ -93,9 +108,13 @@ def step_rule(program: Program) -> Part | None:
 class _Update:
     """Arithmetic on vectors is put off until a loop needs it, so that one loop does all of it."""
 
-    def __init__(self, program: Program) -> None:
-        self.program, self.operations = program, program.operations
-        self.lines = ["i = batch[0] + 0 if len(batch) else 0", "n = len(model.corrections)"]
+    def __init__(self, program: Program, by_row: bool) -> None:
+        self.program, self.operations, self.by_row = program, program.operations, by_row
+        fixed = "".join(f"x{k}, " for k, o in program.live.items() if o.name == "constant")
+        self.lines = [f"(w, vectors, scalars), ({fixed}) = state, constants"]
+        self.lines += ["i = batch[0] + 0 if len(batch) else 0", "n = len(model.corrections)"]
+        self.lines += ["row, y = model.data[0][i], model.data[1][i]"] * by_row
+        self.multiples: set[int] = set()  # the vectors that are a{place} times that row
         self.stored: set[int] = set()  # the vectors that have an array, which is named x{place}
         self.users: dict[int, list[int]] = defaultdict(list)
         for place, operation in program.live.items():
@@ -108,7 +127,12 @@ class _Update:
         name, arguments, is_vector, detail = self.operations[place]
         x, given = f"x{place}", [f"x{argument}" for argument in arguments]
         batch = "batch[:0]" if name.startswith("full") else "batch"
-        if name in ("vector", "entry"):
+        if self.by_row and name == "entry":
+            self._multiple(place, self._slot(detail))
+        elif self.by_row and name == "grad":
+            self._array(arguments[0])
+            self._multiple(place, f"model.corrections[i] * slope(inner(row, {given[0]}), y)")
+        elif name in ("vector", "entry"):
             self._name(place, "w" if detail == "w" else self._row(detail))
         elif place == leading_gradient(self.program):
             self._name(place, "scratch[0]")
@@ -123,6 +147,7 @@ class _Update:
             self.lines += [f"shrink({x}, {given[-1]} * model.penalty)"] * (name == "prox")
             self.lines.append(f"project({x}, model.size)")
         elif name == "move":
+            self._array(arguments[1])
             self._name(place)
             self._loop({}, f"{x}[j] = rule({given[0]}, {given[1]}[j], vectors[:{detail}, j])")
         elif name.endswith("value"):
@@ -135,12 +160,14 @@ class _Update:
             self.lines.append(f"{x} = rule(eta, Draw({', '.join(given[1:])}), scalars)")
         elif name == "pick":
             self.lines.append(f"{x} = scalars[{len(self.program.scalars) + detail[0]} + i]")
-        elif not is_vector:
+        elif not is_vector and name != "constant":
             own = "i" if name == "index" else name
             self.lines.append(f"{x} = {_scalar(self.program, place) or own}")
 
     def store(self) -> None:
         vectors = {n: place for n, place in self.program.results if n not in self.program.scalars}
+        for table in sorted(vectors.keys() & self.program.tables) if self.by_row else ():
+            self.lines.append(f"{self._slot(table)} = a{vectors.pop(table)}")
         self.lines += [
             f"new_{k} = {'w' if n == 'w' else self._row(n)}" for k, n in enumerate(vectors)
         ]
@@ -152,6 +179,14 @@ class _Update:
         if name in tables:
             return f"vectors[{len(names) - len(tables)} + {tables.index(name)} * n + i]"
         return f"vectors[{names.index(name)}]"
+
+    def _slot(self, table: str) -> str:
+        later = len(self.program.tables) - self.program.tables.index(table)
+        return f"scalars[len(scalars) - {later} * n + i]"
+
+    def _multiple(self, place: int, factor: str) -> None:
+        self.lines.append(f"a{place} = {factor}")
+        self.multiples.add(place)
 
     def _name(self, place: int, array: str = "") -> None:
         self.lines.append(f"x{place} = {array or f'scratch[{_FIRST_BUFFER + place}]'}")
@@ -172,14 +207,15 @@ class _Update:
 
         def coordinate(place: int) -> str:
             name, arguments, is_vector, _ = self.operations[place]
-            if is_vector and place not in body:
-                is_stored = place in self.stored
-                body[place] = (
-                    f"x{place}[j]"
-                    if is_stored
-                    else _SYNTAX[name].format(*map(coordinate, arguments))
-                )
-            return f"y{place}" if is_vector else f"x{place}"
+            if not is_vector:
+                return f"x{place}"
+            if place in self.stored:
+                body[place] = f"x{place}[j]"
+            elif place in self.multiples:
+                body[place] = f"a{place} * row[j]"
+            elif place not in body:
+                body[place] = _SYNTAX[name].format(*map(coordinate, arguments))
+            return f"y{place}"
 
         stores = [f"{target}= {coordinate(place)}" for target, place in targets.items()]
         lines = [*(f"y{place} = {text}" for place, text in body.items()), *stores, last]

@@ -19,6 +19,14 @@ _VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 _FAST = ("reassoc", "contract")
 
 
+def dense_dot(rows: Array, i: int, v: Array) -> float:
+    return float(_fused(v, 0.0, None, rows[i], None))
+
+
+def dense_add(rows: Array, i: int, move: float, v: Array) -> None:
+    _fused(v, move, rows[i], None, None)
+
+
 def dense_advance(rows: Array, i: int, move: float, v: Array, ahead: tuple[int, int]) -> float:
     return float(_fused(v, move, rows[i], rows[ahead[0]], rows[ahead[1]]))
 
@@ -36,31 +44,36 @@ def sparse_advance(rows: Any, i: int, move: float, v: Array, ahead: tuple[int, i
 def _fused(typing: Any, v: Any, move: Any, row: Any, following: Any, later: Any) -> Any:
     """v += move x row, and then following.v, in one pass of a cache line at a time.
 
-    The compiler's own loop spends most of a short row on its overlap checks and its remainder.
+    Each row may be None. The compiler's own loop spends most of a short row on its overlap checks
+    and its remainder.
     """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         v, row, following, later = (
-            context.make_array(signature.args[k])(context, builder, arguments[k])
-            for k in (0, 2, 3, 4)
+            None if kind == types.none else context.make_array(kind)(context, builder, value)
+            for kind, value in zip(signature.args, arguments, strict=True)
+            if kind != types.float64
         )
+        assert v is not None
         move, total = _splat(builder, arguments[1]), cgutils.alloca_once(builder, _VECTOR)
         builder.store(_VECTOR(None), total)
 
         def line(first: Any, mask: Any = None) -> None:
-            here = _address(builder, v, first)
-            moved = builder.fmul(move, _load(builder, row, first, mask), flags=_FAST)
-            moved = builder.fadd(builder.load(here, align=8), moved, flags=_FAST)
-            builder.store(moved, here, align=8)
-            product = builder.fmul(moved, _load(builder, following, first, mask), flags=_FAST)
-            builder.store(builder.fadd(builder.load(total), product, flags=_FAST), total)
-            _emit_prefetch(builder, later, first)
+            moved = builder.load(here := _address(builder, v, first), align=8)
+            if row is not None:
+                change = builder.fmul(move, _load(builder, row, first, mask), flags=_FAST)
+                builder.store(moved := builder.fadd(moved, change, flags=_FAST), here, align=8)
+            if following is not None:
+                product = builder.fmul(moved, _load(builder, following, first, mask), flags=_FAST)
+                builder.store(builder.fadd(builder.load(total), product, flags=_FAST), total)
+            if later is not None:
+                _emit_prefetch(builder, later, first)
 
-        last = builder.and_(builder.sub(row.nitems, _INDEX(1)), _INDEX(-LANES))
+        last, d = builder.sub(v.nitems, _INDEX(LANES)), (following if row is None else row).nitems
         with cgutils.for_range_slice(builder, _INDEX(0), last, _INDEX(LANES)) as (first, _):
             line(first)
         lanes = ir.VectorType(_INDEX, LANES)(list(range(LANES)))
-        line(last, builder.icmp_signed("<", lanes, _splat(builder, builder.sub(row.nitems, last))))
+        line(last, builder.icmp_signed("<", lanes, _splat(builder, builder.sub(d, last))))
         operands = [ir.DoubleType()(-0.0), builder.load(total)]
         name = f"llvm.vector.reduce.fadd.v{LANES}f64"
         return _call(builder, name, ir.DoubleType(), operands, fastmath=_FAST)

@@ -1,7 +1,8 @@
 """What to run, and what comes back. Neither holds a bound."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import ceil
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from sgdcheck.core.arrays import Array
 from sgdcheck.methods.method import Method
 from sgdcheck.problems.problem import Problem
 
-_NUMBERS_IN_A_BLOCK = 1 << 15
+_NUMBERS_IN_A_BLOCK, _WORK_FOR_A_RECORD = 1 << 15, 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,10 @@ class Run:
     # Runs of one case draw the same random numbers unless they name different streams.
     stream: str = ""
     most_in_a_block: int = 128  # of random replicates, so that there is work to share out
+
+    @property
+    def is_averaged(self) -> bool:
+        return any(name.startswith("average") for name in self.record)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +53,13 @@ def blocks(run: Run) -> list[range]:
     size = max(_NUMBERS_IN_A_BLOCK // (rows * run.problem.d), 1)
     size = min(size, run.most_in_a_block) if run.method.sampler.random else size
     return [range(r, min(r + size, run.replicates)) for r in range(0, run.replicates, size)]
+
+
+def in_small_blocks(run: Run) -> Run:
+    """Enough of them for many cores, as long as each has more to do than to record."""
+    between_records = (run.problem.d + 20) * max(int(run.times[-1]), 1) / len(run.times)
+    size = max(run.replicates / 16, _WORK_FOR_A_RECORD / between_records)
+    return replace(run, most_in_a_block=min(ceil(size), run.most_in_a_block))
 
 
 def joined(parts: Sequence[Records]) -> Records:

@@ -64,7 +64,7 @@ def measure(
 ) -> Measured:
     plan = (case.plan or experiment.plan)(case, context)
     for run in plan.runs.values() if case.role != Role.FOUND or context.is_confirming else ():
-        agreement.check_engine(run.problem, run.method)
+        agreement.check_engine(run.problem, run.method, run.record)
     results = {
         key: joined(
             [

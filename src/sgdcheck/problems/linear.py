@@ -11,7 +11,7 @@ from sgdcheck.problems.losses import SQUARED, Loss
 from sgdcheck.problems.problem import Objective, Plain
 from sgdcheck.problems.rows import DENSE, SPARSE, Layout, dense, is_dense, packed, row_norms2
 
-_MOST_MADE_DENSE = 2**24
+_MOST_MADE_DENSE, _MOST_TRANSPOSED = 2**24, 2**18
 
 
 def row_gradient(
@@ -53,6 +53,13 @@ class Linear(Objective):
     @cached_property
     def data(self) -> tuple[Any, ...]:
         return packed(self.rows), self.targets, self.norms2
+
+    @cached_property
+    def columns(self) -> Array | None:
+        """Of a tall matrix that fits the caches. Its rows are too short to vectorise well."""
+        n, d = self.rows.shape
+        is_fit = is_dense(self.rows) and d <= n and n * d <= _MOST_TRANSPOSED
+        return np.ascontiguousarray(self.rows.T) if is_fit else None
 
     @property
     def accumulate(self) -> Part:

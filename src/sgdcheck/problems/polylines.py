@@ -81,9 +81,6 @@ def _along(data: Any, i: int, w: Array, axis: Any) -> tuple[float, float]:
 
 
 def _accumulate(data: Any, i: int, w: Array, weight: float, out: Array) -> None:
-    if len(w) == 1:  # the usual case, in which the compiler then drops every loop but one
-        out[0] += weight * data[1][0, 0] * _along(data, i, w[:1], 0)[0]
-        return
     for axis in range(uintp(len(w))):
         derivative = weight * _along(data, i, w, axis)[0]
         for j in range(uintp(len(w))):

@@ -1,0 +1,121 @@
+"""Chooses the loop for a run, and gathers what that loop reads."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from sgdcheck.core.arrays import LANES, Array, Part
+from sgdcheck.core.errors import InputError
+from sgdcheck.engine import generate, kernels, loops
+from sgdcheck.engine.compiler import compiled
+from sgdcheck.engine.draws import Draws
+from sgdcheck.engine.quantities import TALLIED_GRADIENTS, TALLIED_SIZES
+from sgdcheck.engine.run import Run
+from sgdcheck.engine.snapshots import snapshot
+from sgdcheck.methods.method import require_fit
+from sgdcheck.methods.program import ROW, VALUES, Program
+from sgdcheck.problems.linear import Linear
+from sgdcheck.problems.losses import Loss
+from sgdcheck.problems.problem import Problem
+from sgdcheck.problems.rows import DENSE, Layout
+
+
+@dataclass(frozen=True)
+class Choice:
+    loop: Part
+    model: Any
+    width: int  # to which the loop pads an iterate
+    scratch: Array
+    work: int  # how many numbers an update touches, at most
+    constants: tuple[float, ...] = ()
+    by_row: bool = False  # as `generate` has it
+
+
+def choose(run: Run, draws: Draws) -> Choice:
+    problem, program = run.problem, run.method.program
+    objective, d = problem.objective, problem.d
+    require_fit(problem, run.method)
+    n = objective.n
+    corrections = np.ones(n) if draws.exact else run.method.sampler.corrections(n)
+    leading = generate.leading_gradient(program) is not None
+    watching = not (draws.exact and leading) and not TALLIED_GRADIENTS.isdisjoint(run.record)
+    sizing = not TALLIED_SIZES.isdisjoint(run.record)
+    layout, rule = None, program.rule and snapshot(program.rule.update)
+    needs_whole = draws.exact or watching or sizing or program.uses("full_grad", "full_value")
+    row_slope = column_loss = columns = None
+    if isinstance(objective, Linear):
+        if run.method.sampler.batch == 1 and not problem.noise:
+            layout = objective.layout
+        if layout and not (draws.exact or watching or sizing):
+            step = rule if program.uses("rule") else generate.step_rule(program)
+            if step and not (problem.domain or problem.penalty):
+                lazy = run.is_averaged or objective.ridge > 0
+                model = objective.data, corrections, float(objective.ridge)
+                width = d + -d % LANES
+                known = width * (layout == DENSE and width <= 2 * LANES)
+                loop = _row_loop(layout, objective.loss.slope, step, lazy, known)
+                return Choice(loop, model, width, np.zeros((len(draws.replicates), 4)), d)
+            if layout == DENSE and not objective.ridge and generate.stores_only_gradients(program):
+                row_slope = objective.loss.slope
+        if needs_whole and objective.columns is not None:
+            column_loss, columns = objective.loss, (objective.columns, np.empty(n))
+    evaluate = objective.evaluate if sizing or program.uses(*VALUES) else None
+    if evaluate is None and (sizing or program.uses(*VALUES)):
+        raise InputError(f"the values of {problem.name} cannot be computed within a run")
+    project = problem.domain.project if problem.domain else loops.leave
+    parts = objective.accumulate, evaluate, layout if program.uses(*ROW) else None, project
+    loop = _general_loop(program, rule, *parts, row_slope, column_loss, watching, sizing, d == 1)
+    whole, scratch = _model(problem, corrections, columns), np.zeros((generate.buffers(program), d))
+    work = d * (1 + run.method.sampler.batch + needs_whole * len(whole.kinds))
+    return Choice(loop, whole, d, scratch, work, generate.constants(program), bool(row_slope))
+
+
+def _model(problem: Problem, corrections: Array, columns: Any) -> loops.Model:
+    objective = problem.objective
+    kinds, shares = objective.whole
+    return loops.Model(
+        objective.data,
+        corrections,
+        kinds.astype(np.uint32),
+        shares,
+        float(objective.ridge),
+        float(problem.domain.size if problem.domain else 0),
+        float(problem.penalty),
+        np.full(problem.d, np.nan) if problem.minimiser is None else problem.minimiser.copy(),
+        float(problem.constants.F_star),
+        columns,
+    )
+
+
+@cache
+def _row_loop(layout: Layout, slope: Part, step: Part, lazy: bool, width: int) -> Part:
+    parts: tuple[Part, Part, Part] = layout.dot, layout.add, kernels.sparse_advance
+    if layout == DENSE:
+        parts = kernels.dense_dot, kernels.dense_add, kernels.dense_advance
+    return compiled(loops.row_loop(*parts, slope, step, lazy, width))
+
+
+@cache
+def _general_loop(
+    program: Program,
+    rule: Part | None,
+    accumulate: Part,
+    evaluate: Part | None,
+    layout: Layout | None,
+    project: Part,
+    row_slope: Part | None,
+    column_loss: Loss | None,
+    watching: bool,
+    sizing: bool,
+    on_a_line: bool,
+) -> Part:
+    gradient = loops.batch_gradient(accumulate, column_loss and column_loss.slope)
+    value = evaluate and loops.batch_value(evaluate, column_loss and column_loss.value)
+    describe = loops.describe_row(layout.dot) if layout else loops.describe_nothing
+    parts = {"gradient": gradient, "value": value, "describe": describe, "project": project}
+    update = generate.update(program, bool(row_slope), **parts, slope=row_slope, rule=rule)
+    watch = loops.watch_sizes(value) if sizing and value else loops.watch_nothing
+    leading = generate.leading_gradient(program) is not None and not row_slope
+    return compiled(loops.general_loop(update, gradient, watch, leading, watching, on_a_line))
