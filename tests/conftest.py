@@ -1,7 +1,7 @@
 import os
 
 # Before NumPy loads: two workers with two threads each would only get in each other's way.
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
 from pathlib import Path
 

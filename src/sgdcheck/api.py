@@ -18,9 +18,11 @@ from sgdcheck.claims.tabulate import tabulate
 from sgdcheck.classes.family import Range
 from sgdcheck.classes.functions import function_class
 from sgdcheck.core.arrays import Array, Part
+from sgdcheck.core.cores import using
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.numbers import read_numbers
 from sgdcheck.core.options import Conjecture, Preparation, validated
+from sgdcheck.core.progress import on_a_terminal
 from sgdcheck.core.scales import Scale
 from sgdcheck.core.seeds import derive
 from sgdcheck.datasets.arrays import content_of, is_path, stored
@@ -28,13 +30,13 @@ from sgdcheck.datasets.doubts import is_warning
 from sgdcheck.datasets.preparation import as_numbers, prepare
 from sgdcheck.datasets.prepared import Prepared
 from sgdcheck.datasets.scaling import changed
-from sgdcheck.engine.ensemble import simulate
+from sgdcheck.engine.ensemble import simulate_on_threads
 from sgdcheck.engine.quantities import RECORDERS
-from sgdcheck.engine.run import Records, Run
+from sgdcheck.engine.run import Records, Run, in_small_blocks
 from sgdcheck.experiments import distances
 from sgdcheck.experiments.experiment import Context
 from sgdcheck.experiments.own_method import OwnMethod
-from sgdcheck.experiments.solve import measure
+from sgdcheck.experiments.solve import measure_all
 from sgdcheck.methods.method import Method, from_rule
 from sgdcheck.methods.program import Rule
 from sgdcheck.methods.samplers import Sampler
@@ -133,8 +135,12 @@ def run(
     record: Sequence[str] = ("distance",),
     replicates: int = 1,
     seed: int = 0,
+    cores: int | None = None,
 ) -> Records:
-    """Runs a method. `records[name]` has a row for each of the times and a column a replicate."""
+    """Runs a method. `records[name]` has a row for each of the times and a column a replicate.
+
+    The replicates are shared among the `cores`, by default all. Their number changes no result.
+    """
     if not isinstance(problem, Problem) or not isinstance(method, Method):
         raise InputError(
             "run takes a problem and a method, as in run(problem(X, y), sgd(0.1), ...)"
@@ -149,7 +155,9 @@ def run(
     if replicates < 1:
         raise InputError("there must be at least one replicate")
     method = replace(method)  # is traced afresh, since what it reads may have been edited
-    return simulate(Run(problem, method, steps, tuple(record), replicates), derive(seed))
+    wanted = in_small_blocks(Run(problem, method, steps, tuple(record), replicates))
+    with using(cores) as count:
+        return simulate_on_threads(wanted, derive(seed), count)
 
 
 def claim(
@@ -227,15 +235,19 @@ def judge(
     *,
     seed: int = 0,
     scale: Scale = "default",
+    cores: int | None = None,
 ) -> Outcome:
-    """Runs, searches and judges in this process: a built-in claim's id, a `claim` or a `bound`."""
+    """Runs, searches and judges a built-in claim's id, a `claim` or a `bound`. It keeps no files.
+
+    On Linux the work is shared among the `cores`, by default all. Their number changes no result.
+    """
     own = built_in(claim) if isinstance(claim, str) else claim
     entry, context = own if isinstance(own, tuple) else (own, Context())
     context = replace(context, seed=seed, scale=scale)
-    measured = [
-        measure(entry.experiment, case, context) for case in entry.experiment.cases(context)
-    ]
-    found = attack(entry, context, measured) if entry.is_searched else Findings()
+    with using(cores), on_a_terminal() as show:
+        cases = list(entry.experiment.cases(context))
+        measured = measure_all(entry.experiment, cases, context, show)
+        found = attack(entry, context, measured, show) if entry.is_searched else Findings()
     with TemporaryDirectory() as folder:
         plot = tabulate(entry, measured, found, Path(folder, "figure"))
         numbers = read_numbers(Path(folder, "figure.csv"))

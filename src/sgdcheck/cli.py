@@ -4,6 +4,7 @@ import argparse
 import csv
 import json
 import os
+import signal
 import sys
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
@@ -138,6 +139,8 @@ def _conclude(out: Path, highlight: str, *, must_apply: bool) -> int:
 
 
 def _run_options(given: argparse.Namespace) -> commands.RunOptions:
+    if signal.getsignal(signal.SIGINT) == signal.SIG_DFL:  # a workflow must be ended first
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     return commands.RunOptions(given.seed, given.scale, given.cores, Status().show)
 
 

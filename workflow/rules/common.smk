@@ -1,10 +1,15 @@
 # The validated config, the folders, and the functions that name each job's inputs.
 
+import gc
 import os
 import re
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
+
+# Planning makes many lasting objects, which the collector would scan in vain.
+gc.freeze()
+gc.set_threshold(200_000)
 
 from sgdcheck import WORKFLOW
 from sgdcheck.claims.claim import Claim
@@ -78,6 +83,12 @@ def claim_config(claim, *keys):
 def own_file(name):
     """A user's claim file, for the jobs on its claim."""
     return declarable(study.config.claim_file) if study.own and name == study.own.id else []
+
+
+def threads_of(wildcards):
+    """A claim that is built alone gets every core. Otherwise the jobs fill them."""
+    is_alone = len(study.chosen) + bool(study.own) == 1 and not study.datasets
+    return workflow.cores if is_alone and workflow.local_exec else 1
 
 
 def cases_of(wildcards):

@@ -10,11 +10,25 @@ from sgdcheck.pipeline.fingerprints import code_digest, fingerprint, source_dige
 WORDS = ("says", "source", "quote", "credit", "published", "conclusion")
 
 
+def once(function):
+    """A job's fingerprint is asked for twice: for its receipt, and for its command."""
+    known = {}
+
+    def remembered(wildcards):
+        if (key := tuple(wildcards.items())) not in known:
+            known[key] = function(wildcards)
+        return known[key]
+
+    return remembered
+
+
+@once
 def data_fingerprint(wildcards):
     (experiment,) = study.experiments(wildcards.experiment, wildcards.get("problem"))
     return fingerprint("data", experiment.name, experiment.cases, study.context(experiment.name))
 
 
+@once
 def read_fingerprint(wildcards):
     dataset = study.datasets[wildcards.dataset]
     files = [sha256(path) for path in (dataset.path, dataset.rhs) if path and path.is_file()]
@@ -22,6 +36,7 @@ def read_fingerprint(wildcards):
     return fingerprint("read", options, files, study.config.seed)
 
 
+@once
 def solve_fingerprint(wildcards):
     experiments = study.experiments(wildcards.experiment, wildcards.get("problem"))
     on_data = bool(study.dataset(wildcards.experiment))
@@ -29,6 +44,7 @@ def solve_fingerprint(wildcards):
     return fingerprint("solve", plans, study.context(wildcards.experiment), wildcards.get("shard"))
 
 
+@once
 def search_fingerprint(wildcards):
     claim = study.claim(wildcards.claim)
     statement = without(claim, *WORDS, "criterion", "erratum", "figure", "experiment")
@@ -44,18 +60,21 @@ def described(claim, *left_out):
     return without(claim, "experiment", "grid", "on_grid", *left_out), experiment
 
 
+@once
 def judge_fingerprint(wildcards):
     claim = wildcards.claim
     inputs = runs_of(claim), finds_of(claim)
     return fingerprint("judge", described(study.claim(claim), "figure"), inputs)
 
 
+@once
 def plot_fingerprint(wildcards):
     claim = wildcards.claim
     inputs = runs_of(claim), finds_of(claim)
     return fingerprint("plot", described(study.claim(claim), *WORDS), inputs)
 
 
+@once
 def notebook_fingerprint(wildcards):
     """Its text uses the macros, and its code may run and judge the claims that it names."""
     quoted = study.quoted_in(NOTEBOOK_SOURCES / f"{wildcards.notebook}.py")

@@ -9,6 +9,7 @@ rule search:
     priority: 1
     conda:
         ENVIRONMENT
+    threads: threads_of
     resources:
         mem_mb=2000,
         runtime=60,

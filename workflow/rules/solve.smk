@@ -37,6 +37,7 @@ rule solve:
     priority: 2
     conda:
         ENVIRONMENT
+    threads: threads_of
     resources:
         mem_mb=2000,
         runtime=60,

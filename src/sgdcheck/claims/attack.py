@@ -41,8 +41,7 @@ def attack(
     fixed: Sequence[Measured],
     report: Callable[[str], None] = lambda message: None,
 ) -> Findings:
-    report("surveying the class")
-    search = Search(claim.experiment, context)
+    search = Search(claim.experiment, context, report)
     search.survey(context.pick(48, 128, 1024))
     fixed = [case for case in fixed if case.role not in (Role.CONTROL, Role.ILLUSTRATION)]
     evaluations = context.pick(200, 700, 8000)
@@ -56,9 +55,7 @@ def attack(
     found: list[Measured] = []
     for statement in claim.statements:
         # A further climb could beat a free constant by a hair, and so refute its own answer.
-        if not claim.free and (
-            refuting := _counterexample(search, claim, statement, evaluations, report)
-        ):
+        if not claim.free and (refuting := _counterexample(search, claim, statement, evaluations)):
             report("found a counterexample, and confirmed it")
             found = [refuting]
             # The smallest counterexample is too short to show how far off the bound can be.
@@ -83,11 +80,7 @@ def attack(
 
 
 def _counterexample(
-    search: Search,
-    claim: Claim,
-    statement: Statement,
-    evaluations: int,
-    report: Callable[[str], None],
+    search: Search, claim: Claim, statement: Statement, evaluations: int
 ) -> Measured | None:
     regime = claim.regime or () if statement is claim.statement else ()
     # A theorem of ours has a tightness for each term, and so less need of a climb in every family.
@@ -99,13 +92,12 @@ def _counterexample(
         (by_margin, first, breadth),
         (within(regime), second, _LEADING),
     ):
-        report(f"searching, {len(search.tried)} cases tried")
         search.climb(statement, score, budget, enough=CLEAR, among=among)
         if found := search.smallest_counterexample(statement, evaluations // 4):
             return found
     if claim.is_unfamiliar:
         search.climb_anew(statement, evaluations)
-        report("asking PEPit")
+        search.report("asking PEPit")
         search.consult_pepit(statement, search.context.pick(8, 20, 100))
     return search.smallest_counterexample(statement, evaluations // 4 * claim.is_unfamiliar)
 

@@ -4,7 +4,7 @@ A family keeps its turn for as long as it gains a fair share of what it lacks. S
 settled on a tie, as where a bound is attained, leaves the budget to those that are still rising.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
@@ -21,7 +21,7 @@ _LEAST_GAP, _CURIOSITY = 0.03, 0.3
 _LEAST_GAIN, _TIE = 1e-5, 1e-3
 
 
-@dataclass
+@dataclass(eq=False)
 class Climb:
     """`score` is to be raised over the unit cube. `seen` holds positions, with their scores."""
 
@@ -98,14 +98,19 @@ class Climb:
         return -self.seen[-1][0]
 
 
-def climb(climbs: Sequence[Climb], evaluations: int, enough: float = np.inf) -> None:
-    """A search for a violation, where `enough` is positive, lets those that arrive finish."""
+def turns(climbs: Sequence[Climb], evaluations: int, enough: float) -> Iterator[list[Climb]]:
+    """Before each turn it gives the climbs that go on, that whose turn it is first.
+
+    A search for a violation, where `enough` is positive, lets those that arrive finish.
+    """
     while climbs and max(one.best for one in climbs) < enough:
         running = [one for one in climbs if evaluations > 0 or (enough > 0 and one.is_arriving)]
-        chosen = max(running, key=lambda one: (one.promise, one.best), default=None)
-        if chosen is None or chosen.promise == -np.inf:
+        running = [one for one in running if one.promise > -np.inf]
+        if not running:
             return
-        evaluations -= chosen.turn()
+        running.sort(key=lambda one: (one.promise, one.best), reverse=True)
+        yield running
+        evaluations -= running[0].turn()
 
 
 def _apart(positions: Array) -> Array:

@@ -5,7 +5,8 @@ confirmed: by a replay if it is exact, and on fresh draws if it was only estimat
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import islice
@@ -15,13 +16,14 @@ import numpy as np
 
 from sgdcheck.backends import pep
 from sgdcheck.claims.claim import Statement
-from sgdcheck.claims.climbing import Climb, climb
+from sgdcheck.claims.climbing import Climb, turns
 from sgdcheck.claims.families import pep_questions, pep_refusal, searched_families, worst_function
 from sgdcheck.claims.points import Points, compare
 from sgdcheck.claims.pool import Pool
 from sgdcheck.claims.witness import confirmed_violation
 from sgdcheck.classes.family import Family
 from sgdcheck.core.arrays import Array
+from sgdcheck.core.cores import Helper, shared_out, spare
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.formulas import margin
 from sgdcheck.experiments.experiment import STEP_RANGES, Case, Context, Experiment, Role
@@ -64,6 +66,7 @@ def within(regime: tuple[str, ...]) -> Score:
 class Search:
     experiment: Experiment
     context: Context
+    report: Callable[[str], None] = lambda message: None
     # Every case tried so far, by its name and by whether it was measured on fresh draws.
     tried: dict[tuple[str, bool], Measured] = field(default_factory=dict)
     positions: dict[str, Array] = field(default_factory=dict)  # in each family's unit cube
@@ -71,6 +74,8 @@ class Search:
     # The cases whose violation a replay has shown to be rounding.
     discredited: set[str] = field(default_factory=set)
     _pools: dict[str, Pool] = field(default_factory=dict)
+    # Cases that were measured on another core. The search meets them in its own order.
+    _ahead: dict[str, Measured] = field(default_factory=dict)
 
     @cached_property
     def families(self) -> dict[str, Family]:
@@ -112,6 +117,8 @@ class Search:
         return Case(str(origin), Role.FOUND, problem, {**origin.parameters, **parameters})
 
     def measure(self, origin: Origin, *, is_fresh: bool = False) -> Measured:
+        if self._ahead and not is_fresh and (known := self._ahead.pop(str(origin), None)):
+            return known
         context = replace(self.context, is_confirming=True) if is_fresh else self.context
         try:
             return replace(measure(self.experiment, self.case(origin), context), origin=origin)
@@ -129,7 +136,10 @@ class Search:
         for family in self.families.values():
             rng = self.context.rng("survey", family.name)
             strata = rng.permuted(np.tile(np.arange(count), (len(family.ranges), 1)), axis=1)
-            for position in (strata + rng.random(strata.shape)).T / count:
+            positions = (strata + rng.random(strata.shape)).T / count
+            self.report(f"surveying the class, {len(self.tried):,} cases tried")
+            self._measure_ahead([_origin(family, position) for position in positions])
+            for position in positions:
                 self._at(family, position)
 
     def pool(self, quantity: str) -> Pool:
@@ -162,7 +172,7 @@ class Search:
             for name in names
             if name in seen
         ]
-        climb(climbs, evaluations, enough)
+        self._take_turns(climbs, evaluations, enough)
 
     def climb_anew(self, statement: Statement, evaluations: int) -> None:
         """From random starts, in the leading families that are short of a tie.
@@ -183,7 +193,7 @@ class Search:
             rng = self.context.rng("anew", k)
             starts = rng.random((evaluations // 40, len(family.ranges)))
             climbs.append(Climb(score, [(score(start), start) for start in starts], rng))
-        climb(climbs, evaluations, CLEAR)
+        self._take_turns(climbs, evaluations, CLEAR)
 
     def consult_pepit(self, statement: Statement, most: int) -> None:
         """Asks for the worst function with the constants and run of each family's closest case."""
@@ -199,8 +209,9 @@ class Search:
             if case.origin and case.origin.family != pep.NAME
             for q in pep_questions(self.experiment, self.case(case.origin))
         )
-        for question in islice(asked, most):
-            self.visit(Origin(pep.NAME, question))
+        self._measure_ahead(origins := [Origin(pep.NAME, q) for q in islice(asked, most)])
+        for origin in origins:
+            self.visit(origin)
 
     def best(self, statement: Statement, score: Score, *, afresh: bool = True) -> Measured | None:
         """By sure evidence, for which the best estimates that promise more are measured afresh."""
@@ -311,6 +322,31 @@ class Search:
             if is_near and score_with(k, position[k]) > score_with(k, abs(end - 0.25)) + gain:
                 yield f"{name} ({span})"
 
+    def _measure_ahead(self, origins: Sequence[Origin]) -> None:
+        if spare():
+            self._ahead |= _measurable(shared_out(self.measure, origins))
+
+    def _take_turns(self, climbs: Sequence[Climb], evaluations: int, enough: float) -> None:
+        """A climb's next turn does not depend on the others, and so a helper can rehearse it."""
+
+        def rehearse(one: Climb) -> dict[str, Measured]:
+            before = len(self.tried)
+            one.turn()
+            return _measurable(islice(self.tried.values(), before, None))
+
+        helpers: dict[Climb, Helper] = {}
+        with ExitStack() as ending:
+            for chosen, *others in turns(climbs, evaluations, enough):
+                self.report(f"searching, {len(self.tried):,} cases tried")
+                own = helpers.pop(chosen, None)
+                idle = spare() - sum(helper.is_busy for helper in helpers.values())
+                for one in [one for one in others if one not in helpers][: max(idle, 0)]:
+                    helpers[one] = Helper(partial(rehearse, one))
+                    ending.callback(helpers[one].close)
+                if own:
+                    self._ahead |= own.results()
+                    own.close()
+
     def _leaders(
         self, statement: Statement, score: Score, *, estimates: bool = False
     ) -> list[Measured]:
@@ -357,13 +393,19 @@ class Search:
         return _best_score(statement, score, self._at(family, position))
 
     def _at(self, family: Family, position: Array) -> Measured:
-        spans = family.ranges.items()
-        values = {
-            name: span.at(u) for (name, span), u in zip(spans, position.tolist(), strict=True)
-        }
-        case = self.visit(Origin(family.name, values))
+        case = self.visit(_origin(family, position))
         self.positions.setdefault(case.name, position.copy())
         return case
+
+
+def _origin(family: Family, position: Array) -> Origin:
+    places = zip(family.ranges.items(), position.tolist(), strict=True)
+    return Origin(family.name, {name: span.at(unit) for (name, span), unit in places})
+
+
+def _measurable(cases: Iterable[Measured]) -> dict[str, Measured]:
+    """A case that was refused is measured again, which notes the reason."""
+    return {case.name: case for case in cases if case.observations}
 
 
 def without_estimates(case: Measured) -> Measured:

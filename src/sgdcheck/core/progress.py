@@ -5,6 +5,8 @@ import os
 import shutil
 import sys
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 CHANNEL = "SGDCHECK_PROGRESS"
@@ -27,6 +29,16 @@ class Status:
         elif message and seconds >= self.due:
             self.due = seconds + _SECONDS_BETWEEN_LINES
             print(line, file=sys.stderr)
+
+
+@contextmanager
+def on_a_terminal() -> Iterator[Callable[[str], None]]:
+    """For a call from Python, which should leave a notebook or a log as it is."""
+    show = Status().show if sys.stderr and sys.stderr.isatty() else lambda message: None
+    try:
+        yield show
+    finally:
+        show("")
 
 
 def report(message: str) -> None:

@@ -72,7 +72,10 @@ def simulate_block(
                     if state.t and _is_over(run, state):
                         state.t = chunk_end = time
                         break
-                    chunk_start, chunk_end = state.t, min(state.t + max(chunk_length, 1), int(times[-1]))
+                    chunk_start, chunk_end = (
+                        state.t,
+                        min(state.t + max(chunk_length, 1), int(times[-1])),
+                    )
                     t = np.arange(chunk_start, chunk_end)
                     chunk = *draws.chunk(t), steps_at(method.schedule, t)
                 end = min(time, chunk_end)

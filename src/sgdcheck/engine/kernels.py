@@ -54,7 +54,8 @@ def _fused(typing: Any, v: Any, move: Any, row: Any, following: Any, later: Any)
             for kind, value in zip(signature.args, arguments, strict=True)
             if kind != types.float64
         )
-        assert v is not None
+        any_row = following if row is None else row
+        assert v is not None and any_row is not None
         move, total = _splat(builder, arguments[1]), cgutils.alloca_once(builder, _VECTOR)
         builder.store(_VECTOR(None), total)
 
@@ -69,7 +70,7 @@ def _fused(typing: Any, v: Any, move: Any, row: Any, following: Any, later: Any)
             if later is not None:
                 _emit_prefetch(builder, later, first)
 
-        last, d = builder.sub(v.nitems, _INDEX(LANES)), (following if row is None else row).nitems
+        last, d = builder.sub(v.nitems, _INDEX(LANES)), any_row.nitems
         with cgutils.for_range_slice(builder, _INDEX(0), last, _INDEX(LANES)) as (first, _):
             line(first)
         lanes = ir.VectorType(_INDEX, LANES)(list(range(LANES)))

@@ -1,12 +1,15 @@
 """Carries out an experiment's plans, whole or in shards of replicates."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from textwrap import shorten
 from typing import TypeAlias
 
 import numpy as np
 
 from sgdcheck.backends import agreement, replay
+from sgdcheck.core.cores import shared_out
 from sgdcheck.core.seeds import derive
 from sgdcheck.engine.run import Records, Run, blocks, joined
 from sgdcheck.evidence.observation import Observation
@@ -65,13 +68,13 @@ def measure(
     plan = (case.plan or experiment.plan)(case, context)
     for run in plan.runs.values() if case.role != Role.FOUND or context.is_confirming else ():
         agreement.check_engine(run.problem, run.method, run.record)
+
+    def part(k: int, run: Run, block: range) -> Records:
+        return (done and done.get(_key(case, k, block))) or _block(case, context, run, block)
+
+    each = shared_out if context.is_confirming else lambda work, items: list(map(work, items))
     results = {
-        key: joined(
-            [
-                (done or {}).get(_key(case, k, block)) or _block(case, context, run, block)
-                for block in blocks(run)
-            ]
-        )
+        key: joined(each(partial(part, k, run), blocks(run)))
         for k, (key, run) in enumerate(plan.runs.items())
     }
     problem, observations = case.problem, tuple(plan.observe(results))
@@ -79,6 +82,21 @@ def measure(
     return Measured(
         case.name, case.role, problem.facts, observations, None, problem.name, constants
     )
+
+
+def measure_all(
+    experiment: Experiment,
+    cases: Sequence[Case],
+    context: Context,
+    report: Callable[[str], None],
+    done: Shard | None = None,
+) -> list[Measured]:
+    def one(k: int) -> Measured:
+        method = shorten(experiment.method, 80, placeholder=" ...")
+        report(f"case {k + 1} of {len(cases)}: {method}")
+        return measure(experiment, cases[k], context, done)
+
+    return shared_out(one, range(len(cases)))
 
 
 def shard(

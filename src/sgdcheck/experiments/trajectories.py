@@ -90,7 +90,7 @@ class Trajectory:
         symbols = {**self.symbols, **dict.fromkeys(self.horizons, self.times)}
         facts = frozenset({Fact.INDEPENDENT_DRAWS} if self.method.sampler.independent else ())
         over, _, size = quantity.rpartition("-")
-        floor = _floor(problem, size, floor)
+        floor = _floor(problem, size, floor, bool(self.method.program.tables))
         for delta in self.deltas or (None,):
             yield Observation(
                 self.label or quantity,
@@ -257,15 +257,19 @@ def over_paths(values: Array, delta: float | None, chances: Array) -> Array:
     return np.array([paths.quantile(row, chances, delta) for row in values])
 
 
-def _floor(problem: Problem, size: str, share: float) -> float:
-    """Below this a size is rounding: of the iterate, of the gradients that cancel, or of F."""
+def _floor(problem: Problem, size: str, share: float, has_table: bool) -> float:
+    """Below this a size is rounding: of the iterate, of the gradients that cancel, or of F.
+
+    Gradients in a table are part of the state, and so lose the same share as the start.
+    """
     constants, share = problem.constants, max(share, ITERATE_FLOOR)
     known = constants.L_F, constants.gradient_bound, constants.sigma, constants.sigma2, problem.eps0
     L, G, sigma, sigma2, eps0 = (0.0 if isnan(value) else value for value in known)
     far = 0.0 if problem.minimiser is None else float(problem.w_star @ problem.w_star)
+    cancelling = sigma2 * (share / ITERATE_FLOOR if has_table else 1)
     if size == "gradient":
-        return share * problem.start_gradient + ITERATE_FLOOR * (L**2 * far + sigma2)
-    distance = share * eps0 + ITERATE_FLOOR * (far + (sigma2 / L**2 if L else 0.0))
+        return share * problem.start_gradient + ITERATE_FLOOR * (L**2 * far + cancelling)
+    distance = share * eps0 + ITERATE_FLOOR * (far + (cancelling / L**2 if L else 0.0))
     if size != "excess":
         return distance * (size == "distance")
     steepest = G + max(sigma, sqrt(sigma2)) + problem.penalty

@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from sgdcheck.core.cores import using
 from sgdcheck.core.errors import CheckFailedError, InputError, WorkflowError
 from sgdcheck.core.progress import pass_on
 from sgdcheck.core.storage import DamagedFileError
@@ -73,7 +74,8 @@ def run(job: Any) -> None:
         study = Study(parsed(job.config))
         config, stage = study.config, import_module(f"sgdcheck.pipeline.stages.{job.stage}")
         homes = [Path()] * bool(config.papers) + [p.parent for p in [config.claim_file] if p]
-        with receipts.watching(homes * (job.stage in ("data", "solve", "search"))) as opened:
+        homes *= job.stage in ("data", "solve", "search")
+        with receipts.watching(homes) as opened, using():
             files += stage.run(study, job) or ()
     except (InputError, CheckFailedError) as error:
         pass_on(error, type(error).__name__)

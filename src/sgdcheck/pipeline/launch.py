@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from sgdcheck.core.errors import CheckFailedError, InputError, WorkflowError
 from sgdcheck.core.progress import CHANNEL
 from sgdcheck.core.storage import PACKAGE
+from sgdcheck.pipeline import warm
 from sgdcheck.pipeline.config import Config
 
 # A wheel carries the workflow inside the package; a checkout has it at the top.
@@ -33,13 +34,15 @@ def launch(config: Config, folder: Path, cores: str, show: Callable[[str], None]
         environment = {k: v for k, v in os.environ.items() if not k.startswith("SNAKEMAKE_")}
         environment[CHANNEL] = str(channel)
         with (
+            warm.serving(environment) as address,
             subprocess.Popen(
-                command, cwd=folder, env=environment, stdout=output, stderr=output
+                command, cwd=folder, env=environment | address, stdout=output, stderr=output
             ) as process,
             channel.open() as lines,
             ExitStack() as ending,
         ):
             ending.callback(show, "")
+            ending.callback(process.kill)  # every result appears whole or not at all
             errors, finished = [], False
             while not finished:
                 finished = process.poll() is not None

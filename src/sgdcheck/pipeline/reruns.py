@@ -1,7 +1,9 @@
 """Makes receipts decide what Snakemake reruns. Only this module uses its undocumented parts."""
 
+import atexit
 import os
 import sysconfig
+from contextlib import ExitStack
 from functools import cache, partial
 from itertools import count
 from pathlib import Path
@@ -33,7 +35,7 @@ def follow_receipts(workflow: Any) -> None:
         if exists:
             workflow.dag.forcefiles.update(outputs)  # as --forcerun does
         if is_running and workflow.local_exec and next(stale) >= _WORTH_WARMING:
-            warm.start()
+            _warm_up()
         return []
 
     for rule in workflow.rules:
@@ -44,6 +46,13 @@ def follow_receipts(workflow: Any) -> None:
 def use_this_sgdcheck() -> None:
     """So that the command `sgdcheck` is that of this Python, even if it was not activated."""
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+
+
+@cache
+def _warm_up() -> None:
+    if warm.ADDRESS not in os.environ:  # a command of ours has seen to it
+        atexit.register((ending := ExitStack()).close)
+        os.environ.update(ending.enter_context(warm.serving(os.environ)))
 
 
 @cache

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageChops
 
 # A pixel differs if a channel is off by this much, and a picture if this many pixels are.
 _SHADE, _PIXELS = 48, 12
@@ -25,12 +25,11 @@ def same_text(old: str, new: str, tolerance: float) -> bool:
 
 def same_picture(old: Path | io.BytesIO, new: Path | io.BytesIO) -> bool:
     try:
-        first, second = (
-            np.asarray(Image.open(source).convert("RGB"), dtype=int) for source in (old, new)
-        )
+        files = [s.read_bytes() if isinstance(s, Path) else s.getvalue() for s in (old, new)]
+        if files[0] == files[1]:
+            return True
+        first, second = (Image.open(io.BytesIO(file)).convert("RGB") for file in files)
     except OSError:
         return False
-    return (
-        first.shape == second.shape
-        and int((np.abs(first - second).max(axis=2) > _SHADE).sum()) < _PIXELS
-    )
+    red, green, blue = np.asarray(ImageChops.difference(first, second)).T > _SHADE
+    return first.size == second.size and int(np.count_nonzero(red | green | blue)) < _PIXELS

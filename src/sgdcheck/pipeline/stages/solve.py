@@ -1,12 +1,11 @@
 """Runs the solvers: one shard of their replicates, or all that no shard has done."""
 
-from textwrap import shorten
 from typing import Any
 
 from sgdcheck.core import archive
 from sgdcheck.core.progress import report
 from sgdcheck.experiments.experiment import Role
-from sgdcheck.experiments.solve import measure, shard
+from sgdcheck.experiments.solve import measure_all, shard
 
 
 def run(study: Any, job: Any) -> None:
@@ -22,7 +21,6 @@ def run(study: Any, job: Any) -> None:
         if job.shard:
             results[name] = shard(experiment, cases, context, *map(int, job.shard.split("-of-")))
         else:
-            report(f"running {shorten(experiment.method, 80, placeholder=' ...')}")
             done = {key: records for part in shards for key, records in part[name].items()}
-            results[name] = [measure(experiment, case, context, done) for case in cases]
+            results[name] = measure_all(experiment, cases, context, report, done)
     archive.save(job.out, results)

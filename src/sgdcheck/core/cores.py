@@ -1,0 +1,108 @@
+"""Shares pure work among the cores. A helper only saves time: what it fails to do is done here."""
+
+import mmap
+import os
+import pickle
+import select
+import signal
+import sys
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+from sgdcheck.core.errors import InputError
+
+T = TypeVar("T")
+R = TypeVar("R")
+_cores = ContextVar("cores", default=1)
+
+
+@contextmanager
+def using(cores: int | None = None) -> Iterator[int]:
+    """By default all that this process may use, or those that Snakemake has given to its job.
+
+    BLAS keeps to one thread, since its sums depend on how many it has.
+    """
+    from threadpoolctl import threadpool_limits
+
+    if cores is None:
+        given = os.environ.get("OMP_NUM_THREADS", "")
+        every = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        cores = min(int(given) or 1, every) if given.isdigit() else every
+    if not isinstance(cores, int) or cores < 1:
+        raise InputError(f"cores must be a positive whole number, not {cores!r}")
+    with threadpool_limits(1), _limited(cores):
+        yield cores
+
+
+def spare() -> int:
+    """How many helpers may work beside this process. Only on Linux is it safe to fork."""
+    return _cores.get() - 1 if sys.platform == "linux" else 0
+
+
+class Helper:
+    """A copy of this process that does some work. It needs no pickle of a user's functions."""
+
+    def __init__(self, work: Callable[[], dict[Any, Any]]) -> None:
+        reading, writing = os.pipe()
+        with warnings.catch_warnings(action="ignore"):  # of other threads, which it never needs
+            self._id = os.fork()
+        if not self._id:
+            try:
+                os.close(reading)
+                with _limited(1), os.fdopen(writing, "wb") as pipe:
+                    pipe.write(pickle.dumps(work()))
+            finally:
+                os._exit(0)
+        os.close(writing)
+        self._pipe = os.fdopen(reading, "rb")
+
+    @property
+    def is_busy(self) -> bool:
+        poll = select.poll()
+        poll.register(self._pipe)
+        return not poll.poll(0)
+
+    def results(self) -> dict[Any, Any]:
+        with suppress(EOFError, pickle.UnpicklingError):
+            return dict(pickle.load(self._pipe))
+        return {}
+
+    def close(self) -> None:
+        if not self._pipe.closed:
+            self._pipe.close()
+            os.kill(self._id, signal.SIGKILL)
+            os.waitpid(self._id, 0)
+
+
+def shared_out(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    if (count := min(spare(), len(items) - 1)) < 1:
+        return list(map(work, items))
+
+    def share() -> dict[int, R]:
+        done = {}
+        while (k := taken.find(b"\0", 0)) >= 0:  # a race only has an item done twice
+            taken[k] = 1
+            done[k] = work(items[k])
+        return done
+
+    with mmap.mmap(-1, len(items)) as taken, ExitStack() as ending, _limited(1):
+        helpers = []
+        for _ in range(count):
+            helpers.append(helper := Helper(share))
+            ending.callback(helper.close)
+        results = share()
+        for helper in helpers:
+            results |= helper.results()
+    return [results[k] if k in results else work(item) for k, item in enumerate(items)]
+
+
+@contextmanager
+def _limited(cores: int) -> Iterator[None]:
+    earlier = _cores.set(cores)
+    try:
+        yield
+    finally:
+        _cores.reset(earlier)
