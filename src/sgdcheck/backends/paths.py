@@ -70,8 +70,10 @@ _MOST_BATCHES = 2**14
 def single_draws(problem: Problem, method: Method) -> tuple[Array, Array]:
     """Indices and their chances. Components that the method cannot tell apart count as one."""
     (kinds, _), sampler, n = problem.kinds, method.sampler, problem.n
-    chances = sampler.probabilities if isinstance(sampler, Weighted) else np.full(n, 1 / n)
-    is_even = np.array_equal(chances, np.repeat(chances[kinds], np.diff(kinds, append=n)))
+    chances, is_even = np.full(n, 1 / n), True
+    if isinstance(sampler, Weighted):
+        chances = sampler.probabilities
+        is_even = np.array_equal(chances, np.repeat(chances[kinds], np.diff(kinds, append=n)))
     if is_even and not method.program.reads_index:
         return kinds, np.add.reduceat(chances, kinds)
     return np.arange(n), chances

@@ -21,7 +21,8 @@ EPSILON = float(np.finfo(float).eps)
 def log_times(last: float, count: int = 40, first: int = 1) -> Array:
     """Up to `count` distinct whole numbers from `first` to `last`, evenly spaced in logarithm."""
     first = min(first, int(last))
-    return np.unique(np.rint(np.geomspace(first, last, count)).astype(np.int64))
+    exponents = np.arange(count) / max(count - 1, 1)
+    return np.unique(np.rint(first * (last / first) ** exponents).astype(np.int64))
 
 
 def aligned_zeros(count: int, width: int) -> Array:

@@ -18,6 +18,7 @@ from sgdcheck.core.errors import InputError
 from sgdcheck.core.latex import latex
 
 DIGITS = 50
+_COMPLEX = complex, mpmath.mpc
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -47,7 +48,7 @@ class _Arithmetic:
                 return _OPERATORS[type(op)](self.value(operand, symbols))
             case ast.Call(ast.Name(name), arguments):
                 result = self.functions[name](*(self.value(a, symbols) for a in arguments))
-        if isinstance(result, complex | mpmath.mpc):
+        if isinstance(result, _COMPLEX):
             raise ArithmeticError("not a real number")
         return result
 
@@ -141,8 +142,10 @@ def margin(measured: Real, bound: Real) -> Array:
     """(measured - bound)/(|measured| + |bound|): from -1 to 1, and positive where a bound fails."""
     with np.errstate(all="ignore"):
         gap = np.asarray(measured - bound)
-        ratio = np.where(gap == 0, 0.0, gap / (np.abs(measured) + np.abs(bound)))
-    return np.where(np.isinf(gap), np.sign(gap), ratio)
+        ratio = np.asarray(gap / (np.abs(measured) + np.abs(bound)))
+    if not (unsettled := np.isnan(ratio)).any():
+        return ratio
+    return np.where(unsettled, np.sign(gap), ratio)  # of 0/0 and of inf/inf
 
 
 RELATION_LATEX = {"<": "<", "<=": r"\leq", ">": ">", ">=": r"\geq", "==": "="}

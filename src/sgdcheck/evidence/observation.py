@@ -70,7 +70,7 @@ class Observation:
         return self.column(base + 32 * EPSILON * np.asarray(self.updates, dtype=float))
 
     def column(self, value: Real) -> Array:
-        is_column = isinstance(value, np.ndarray) and value.shape == (len(self),)
+        is_column = isinstance(value, np.ndarray) and value.shape == self.values.shape[:1]
         return value if is_column else np.full(len(self), value)
 
     def at(self, point: int | np.integer) -> dict[str, float]:
@@ -99,8 +99,8 @@ def concatenated(parts: Sequence[Observation]) -> Observation:
 
     def joined(values: list[Real]) -> Real:
         if not any(isinstance(value, np.ndarray) for value in values):
-            return np.repeat(values, lengths)
-        return np.concatenate([np.full(n, x) for n, x in zip(lengths, values, strict=True)])
+            return values[0] if len(set(values)) == 1 else np.array(values).repeat(lengths)
+        return np.concatenate([part.column(x) for part, x in zip(parts, values, strict=True)])
 
     fields = ("values", "updates", "start", "cap", "floor", "overestimate")
     return replace(

@@ -116,7 +116,11 @@ class Program:
         return 1 + len(self.vectors) + (n - 1) * len(self.tables)
 
     def uses(self, *names: str) -> bool:
-        return any(operation.name in names for operation in self.live.values())
+        return not self._names.isdisjoint(names)
+
+    @cached_property
+    def _names(self) -> frozenset[str]:
+        return frozenset(operation.name for operation in self.live.values())
 
     @property
     def reads_index(self) -> bool:

@@ -33,6 +33,8 @@ class Piecewise:
         return Piecewise(self.steps, tuple(min(length, longest) for length in self.lengths))
 
     def __call__(self, t: Array) -> Array:
+        if len(self.steps) == 1:
+            return np.full(np.shape(t), self.steps[0], dtype=float)
         return np.array(self.steps, dtype=float)[np.searchsorted(self.changes, t, side="right")]
 
 
@@ -80,7 +82,8 @@ def steps_at(schedule: Schedule, t: Array) -> Array:
 
 def _checked(given: Array, t: Array, name: str, values: str = "") -> Array:
     steps = np.full(t.shape, given, dtype=float)
-    if (bad := np.flatnonzero(~((steps >= 0) & np.isfinite(steps)))).size:
+    if steps.size and not 0 <= steps.min() <= steps.max() < np.inf:
+        bad = np.flatnonzero(~((steps >= 0) & np.isfinite(steps)))
         raise InputError(
             f"{name} is {steps[bad[0]]:g} at t = {t[bad[0]]}{values}: a step must be finite and "
             "not negative, from t = 0 on"
