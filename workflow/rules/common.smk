@@ -86,9 +86,10 @@ def own_file(name):
 
 
 def threads_of(wildcards):
-    """A claim that is built alone gets every core. Otherwise the jobs fill them."""
+    """Every core, for a claim that is built alone and for a data set's one long job."""
     is_alone = len(study.chosen) + bool(study.own) == 1 and not study.datasets
-    return workflow.cores if is_alone and workflow.local_exec else 1
+    is_long = wildcards.get("experiment", "").endswith((".candidates", ".rescaled"))
+    return workflow.cores if (is_alone or is_long) and workflow.local_exec else 1
 
 
 def cases_of(wildcards):

@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from sgdcheck.advisor.candidates import Candidate, as_printed, families
+from sgdcheck.core.cores import shared_out
 from sgdcheck.core.seeds import derive
 from sgdcheck.experiments.budget import is_small
 from sgdcheck.experiments.experiment import Context
@@ -34,18 +35,19 @@ def tuned(problem: Problem, context: Context, T: int) -> list[Candidate]:
         is_stable = early.max() <= _SWOLLEN * (problem.Delta + constants.F_star)
         return float(last.mean()) if is_stable else np.inf
 
-    def pair(build: Callable[[float], Candidate]) -> tuple[Candidate, Candidate]:
+    def pair(build: Callable[[float], Candidate]) -> dict[Candidate, float]:
         def at(power: float) -> Candidate:
             return build(as_printed(unit * 2.0**power))
 
         first = _least(lambda power: loss(at(power)), _GRID)
         second = _least(lambda power: loss(at(power).reshuffled()), [first])
-        return at(first), at(second).reshuffled()
+        return {candidate: loss(candidate) for candidate in (at(first), at(second).reshuffled())}
 
+    losses = {c: x for both in shared_out(pair, families(problem, T)) for c, x in both.items()}
     best: dict[str, Candidate] = {}
-    for build in families(problem, T):
-        for candidate in pair(build):
-            best[candidate.name] = min(best.get(candidate.name, candidate), candidate, key=loss)
+    for candidate in losses:
+        rival = best.get(candidate.name, candidate)
+        best[candidate.name] = min(rival, candidate, key=losses.__getitem__)
     return list(best.values())
 
 

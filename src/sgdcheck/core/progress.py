@@ -17,7 +17,7 @@ class Status:
     """A terminal's last line, or a line now and then in a log: the answer should come first."""
 
     def __init__(self) -> None:
-        self.start, self.due = time.monotonic(), 0.0
+        self.start, self.due, self.line = time.monotonic(), 0.0, ""
 
     def show(self, message: str) -> None:
         """An empty message ends it."""
@@ -25,7 +25,9 @@ class Status:
         line = message and f"[{seconds:4.0f} s] {message}"
         if sys.stderr.isatty():
             width = shutil.get_terminal_size().columns - 1
-            print(f"\r{line[:width]:{width}}", end="\r", file=sys.stderr, flush=True)
+            if line != self.line:
+                print(f"\r{line[:width]:{width}}", end="\r", file=sys.stderr, flush=True)
+            self.line = line
         elif message and seconds >= self.due:
             self.due = seconds + _SECONDS_BETWEEN_LINES
             print(line, file=sys.stderr)

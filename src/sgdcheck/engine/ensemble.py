@@ -12,7 +12,7 @@ from sgdcheck.core.errors import InputError
 from sgdcheck.engine import generate, loops
 from sgdcheck.engine.choice import choose
 from sgdcheck.engine.draws import Draws
-from sgdcheck.engine.quantities import RECORDERS, State
+from sgdcheck.engine.quantities import Recording, State
 from sgdcheck.engine.run import Records, Run, blocks, joined
 from sgdcheck.methods import plain
 from sgdcheck.methods.program import Start
@@ -61,7 +61,7 @@ def simulate_block(
     fitting = _NUMBERS_IN_A_CHUNK // draws.per_update
     chunk_length = min(fitting, _WORK_IN_A_CHUNK // (choice.work * len(replicates)), _LONGEST_CHUNK)
     chunk_start = chunk_end = 0
-    snapshots: dict[str, list[Array]] = {name: [] for name in run.record}
+    recordings = {name: Recording(name, problem, len(replicates)) for name in run.record}
     lengths = []
     with np.errstate(all="ignore"):
         for time in times.tolist():
@@ -85,14 +85,12 @@ def simulate_block(
                 span = state.t - chunk_start, end - chunk_start, state.t
                 _call(choice.loop, block, chunk, choice.model, (*span, summing, *options))
                 state.t = end
-            for name, kept in snapshots.items():
-                kept.append(RECORDERS[name](state).copy())
+            for recording in recordings.values():
+                recording.add(state)
             # A distance overflows when the length does, and spares a pass over long iterates.
-            if "distance" not in snapshots:
+            if "distance" not in recordings:
                 lengths.append(squared_norms(iterates))
-    values = {name: np.array(kept) for name, kept in snapshots.items()}
-    for array in values.values():
-        array[np.isnan(array)] = np.inf
+        values = {name: recording.values() for name, recording in recordings.items()}
     return Records(times, values, ~np.isfinite(values.get("distance", lengths)))
 
 

@@ -33,12 +33,6 @@ class State:
         compiled(_distances)(np.ascontiguousarray(points), self.problem.w_star, out)
         return out
 
-    def excess(self, points: Array) -> Array:
-        return self.problem.excess(points)
-
-    def gradient(self, points: Array) -> Array:
-        return squared_norms(self.problem.objective.gradients(points))
-
 
 def _distances(points: Array, centre: Array, out: Array) -> None:
     """In one pass, since on sparse data a record can cost as much as hundreds of updates."""
@@ -49,11 +43,55 @@ def _distances(points: Array, centre: Array, out: Array) -> None:
         out[r] = total
 
 
+# These take a pass over the data, which costs little more for many points than for one.
+_PASSES: dict[str, Callable[[Problem, Array], Array]] = {
+    "excess": Problem.excess,
+    "gradient": lambda problem, points: squared_norms(problem.objective.gradients(points)),
+}
+_POINTS_IN_A_PASS, _NUMBERS_IN_A_PASS = 256, 2**22
+
+
+class Recording:
+    """One quantity at each time so far. Points that wait for a pass are kept until then."""
+
+    def __init__(self, name: str, problem: Problem, replicates: int) -> None:
+        self._take, self._problem = RECORDERS[name], problem
+        self._pass = _PASSES.get(name.removeprefix("average-"))
+        points = min(_NUMBERS_IN_A_PASS // (problem.objective.n + problem.d), _POINTS_IN_A_PASS)
+        self._most_waiting = points // replicates
+        self._waiting: list[Array] = []
+        self._done: list[Array] = []
+
+    def add(self, state: State) -> None:
+        self._waiting.append(self._take(state).copy())
+        if self._pass and len(self._waiting) >= self._most_waiting:
+            self._settle()
+
+    def values(self) -> Array:
+        """As (times, replicates, ...), with infinity for NaN."""
+        if self._waiting:
+            self._settle()
+        values = self._done[0] if len(self._done) == 1 else np.concatenate(self._done)
+        values[np.isnan(values)] = np.inf
+        return values
+
+    def _settle(self) -> None:
+        taken, self._waiting = np.array(self._waiting), []
+        if self._pass:
+            points = taken.reshape(-1, taken.shape[-1])
+            taken = self._pass(self._problem, points).reshape(taken.shape[:-1])
+        self._done.append(taken)
+
+
 def _of_size(name: str, row: int) -> dict[str, Callable[[State], Array]]:
     """At the last iterate and the averaged one; its least and its mean over the earlier ones."""
+
+    def at(state: State, points: Array) -> Array:
+        return points if name in _PASSES else state.distance(points)
+
     return {
-        name: lambda state: getattr(state, name)(state.iterates),
-        f"average-{name}": lambda state: getattr(state, name)(state.average),
+        name: lambda state: at(state, state.iterates),
+        f"average-{name}": lambda state: at(state, state.average),
         f"least-{name}": lambda state: state.tallies[:, row, LEAST],
         f"mean-{name}": lambda state: state.tallies[:, row, TOTAL] / max(state.t, 1),
     }

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from textwrap import shorten
 from typing import TypeAlias
 
@@ -66,16 +65,19 @@ def measure(
     experiment: Experiment, case: Case, context: Context, done: Shard | None = None
 ) -> Measured:
     plan = (case.plan or experiment.plan)(case, context)
-    for run in plan.runs.values() if case.role != Role.FOUND or context.is_confirming else ():
+    is_thorough = case.role != Role.FOUND or context.is_confirming
+    for run in plan.runs.values() if is_thorough else ():
         agreement.check_engine(run.problem, run.method, run.record)
+    work = [(k, run, block) for k, run in enumerate(plan.runs.values()) for block in blocks(run)]
 
-    def part(k: int, run: Run, block: range) -> Records:
+    def part(item: tuple[int, Run, range]) -> Records:
+        k, run, block = item
         return (done and done.get(_key(case, k, block))) or _block(case, context, run, block)
 
-    each = shared_out if context.is_confirming else lambda work, items: list(map(work, items))
+    parts = list(zip(work, shared_out(part, work) if is_thorough else map(part, work), strict=True))
     results = {
-        key: joined(each(partial(part, k, run), blocks(run)))
-        for k, (key, run) in enumerate(plan.runs.items())
+        key: joined([records for (of, _, _), records in parts if of == k])
+        for k, key in enumerate(plan.runs)
     }
     problem, observations = case.problem, tuple(plan.observe(results))
     constants = {} if case.role == Role.FOUND else problem.summary

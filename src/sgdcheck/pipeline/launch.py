@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -19,6 +20,7 @@ from sgdcheck.pipeline.config import Config
 # A wheel carries the workflow inside the package; a checkout has it at the top.
 HOME = PACKAGE / "bundle" if (PACKAGE / "bundle" / "Snakefile").exists() else PACKAGE.parent.parent
 WORKFLOW = HOME / "workflow" / "Snakefile"
+_JOBS_DONE = re.compile(r"(\d+) of (\d+) steps")
 _ERRORS = {error.__name__: error for error in (InputError, CheckFailedError)}
 
 
@@ -39,18 +41,22 @@ def launch(config: Config, folder: Path, cores: str, show: Callable[[str], None]
                 command, cwd=folder, env=environment | address, stdout=output, stderr=output
             ) as process,
             channel.open() as lines,
+            log.open(errors="replace") as written,
             ExitStack() as ending,
         ):
             ending.callback(show, "")
             ending.callback(process.kill)  # every result appears whole or not at all
-            errors, finished = [], False
+            errors, finished, doing, done = [], False, "starting", ""
             while not finished:
                 finished = process.poll() is not None
                 for kind, message in map(json.loads, lines.readlines()):
                     if kind in _ERRORS:
                         errors.append(_ERRORS[kind](message))
                     else:
-                        show(message)
+                        doing = message
+                for counts in _JOBS_DONE.findall(written.read()):
+                    done = "{} of {} jobs done; ".format(*counts)
+                show(done + doing)
                 time.sleep(0 if finished else 0.05)
     if process.returncode:
         raise errors[0] if errors else WorkflowError(f"the workflow failed; see {log}")

@@ -84,7 +84,7 @@ class Linear(Objective):
 
     def predictions(self, points: Array) -> Array:
         flat = points.reshape(-1, points.shape[-1])
-        return np.asarray(self.rows @ flat.T).T.reshape(*points.shape[:-1], self.n)
+        return _products(self.rows, flat).reshape(*points.shape[:-1], self.n)
 
     def slopes(self, points: Array) -> Array:
         with np.errstate(over="ignore"):
@@ -96,13 +96,19 @@ class Linear(Objective):
 
     def gradients(self, points: Array) -> Array:
         slopes = self.slopes(points).reshape(-1, self.n)
-        mean = np.asarray(self.rows.T @ slopes.T).T.reshape(points.shape) / self.n
+        mean = _products(self.rows.T, slopes).reshape(points.shape) / self.n
         return np.asarray(mean + self.ridge * points)
 
     def component_gradient_norms2(self, w: Array) -> Array:
         slopes = self.slopes(w)
         ridge_part = self.ridge * (2 * slopes * self.predictions(w) + self.ridge * (w @ w))
         return np.asarray(np.maximum(slopes**2 * self.norms2 + ridge_part, 0.0))
+
+
+def _products(matrix: Matrix, vectors: Array) -> Array:
+    """With each row of `vectors`. A sparse matrix takes them singly, so that each stays cached."""
+    products = vectors @ matrix.T if is_dense(matrix) else [matrix @ vector for vector in vectors]
+    return np.asarray(products)
 
 
 @cache
