@@ -1,6 +1,9 @@
 """The compiled loop, step for step against plain NumPy loops and against peer libraries."""
 
 import itertools
+import os
+import subprocess
+import sys
 import tracemalloc
 from dataclasses import replace
 
@@ -13,6 +16,7 @@ from scipy.sparse import csr_array
 from scipy.stats import chisquare
 from sklearn.neural_network._stochastic_optimizers import AdamOptimizer
 
+from sgdcheck import Start, algorithm
 from sgdcheck.backends.paths import law
 from sgdcheck.engine.draws import Draws
 from sgdcheck.engine.ensemble import simulate, simulate_block
@@ -89,6 +93,64 @@ def test_every_row_length_in_one_stretch(d):
     for ours, drawn in zip(simulate(run, 1)["iterate"][0], indices, strict=True):
         path = plain(problem.start, drawn, least_squares(A, y), lambda t, g: 0.5 / (t + 2) * g)
         assert_same(ours, path[-1])
+
+
+@algorithm(table=Start.GRADIENT_TABLE, older=Start.ZERO_TABLE, mean=Start.GRADIENT)
+def two_tables(s, f, i, eta):
+    g, ahead = f.grad(s.w, i), f.grad(s.w - eta * s.mean, i)
+    s.w = s.w - eta * (g - s.table[i] + s.mean + s.older[i] / (s.t + 2))
+    s.mean, s.table[i], s.older[i] = s.mean + (g - s.table[i]) / f.n, g, ahead
+
+
+@pytest.mark.parametrize("ridge", [0.0, 0.9], ids=["a number a row", "a vector a row"])
+def test_tables_of_gradients(ridge):
+    A, y, problem = system(d=11, ridge=ridge)
+    ours, indices, _ = trace(problem, two_tables(0.1, Weighted(CHANCES)))
+
+    def gradient(w, i):
+        return (A[i] * (A[i] @ w - y[i]) + ridge * w) / (N * CHANCES[i])
+
+    w, older = problem.start, np.zeros(A.shape)
+    table = np.array([gradient(w, i) for i in range(N)])
+    mean = CHANCES @ table
+    for t, (i,) in enumerate(indices):
+        g, ahead = gradient(w, i), gradient(w - 0.1 * mean, i)
+        w = w - 0.1 * (g - table[i] + mean + older[i] / (t + 2))
+        mean, table[i], older[i] = mean + (g - table[i]) / N, g, ahead
+    assert_same(ours[-1], w)
+
+
+@pytest.mark.parametrize("d", [1, 5, 20], ids=["on a line", "by columns", "by rows"])
+def test_sizes_that_take_a_pass_over_the_data(d):
+    A, y, problem = system(d, loss=LOGISTIC, ridge=0.3)
+    names = "iterate", "excess", "gradient", "mean-excess", "mean-gradient"
+    records = simulate(Run(problem, sgd(0.2), np.arange(1, 300), names, replicates=3), 0)
+    w = np.concatenate([np.tile(problem.start, (1, 3, 1)), records["iterate"]])
+    values = np.log1p(np.exp(-y * (w @ A.T))).mean(axis=2) + 0.15 * (w**2).sum(axis=2)
+    gradients = (-y / (1 + np.exp(y * (w @ A.T)))) @ A / N + 0.3 * w
+    sizes = {"excess": values - problem.constants.F_star, "gradient": (gradients**2).sum(axis=2)}
+    for name, size in sizes.items():
+        assert_same(records[name], size[1:])
+        assert_same(records[f"mean-{name}"][-1], size[:-1].mean(axis=0))
+
+
+def test_a_loop_is_compiled_once_whatever_a_process_has_done_before(tmp_path):
+    script = """
+import sys, numpy as np, sgdcheck
+from numba.core import event
+from sgdcheck.problems.parabolas import parabola
+with event.install_recorder("numba:compile") as compiled:
+    for method in sys.argv[1:]:
+        sgdcheck.run(parabola(1.0), getattr(sgdcheck, method)(0.1), [1], record="iterate")
+print(len(compiled.buffer))
+"""
+
+    def compilations(*methods):
+        variables = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+        return int(subprocess.check_output([sys.executable, "-c", script, *methods], env=variables))
+
+    assert compilations("rmsprop", "sgd") > 0
+    assert compilations("sgd") == 0
 
 
 @pytest.mark.parametrize("sparse", [False, True])

@@ -16,6 +16,8 @@ from sgdcheck.experiments.solve import TIGHTEST, Measured
 
 # How many families go on to climb for a tightness, and the margin at which one is reached.
 _LEADING, _ATTAINED = 4, -0.001
+# At each scale: the cases of a family's survey, and the unit of the climbs' budgets.
+SURVEYED, CLIMBED = (48, 128, 1024), (200, 700, 8000)
 
 
 @dataclass(frozen=True)
@@ -42,9 +44,9 @@ def attack(
     report: Callable[[str], None] = lambda message: None,
 ) -> Findings:
     search = Search(claim.experiment, context, report)
-    search.survey(context.pick(48, 128, 1024))
+    search.survey(context.pick(*SURVEYED))
     fixed = [case for case in fixed if case.role not in (Role.CONTROL, Role.ILLUSTRATION)]
-    evaluations = context.pick(200, 700, 8000)
+    evaluations = context.pick(*CLIMBED)
     findings = Findings()
     if claim.free:
         report(f"searching for the smallest {claim.free}")

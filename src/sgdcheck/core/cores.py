@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
+from threading import Thread
 from typing import Any, TypeVar
 
 from sgdcheck.core.errors import InputError
@@ -47,11 +48,14 @@ class Helper:
 
     def __init__(self, work: Callable[[], dict[Any, Any]]) -> None:
         reading, writing = os.pipe()
-        with warnings.catch_warnings(action="ignore"):  # of other threads, which it never needs
+        self._id = None
+        # Python warns of other threads, which the copy never needs.
+        with suppress(OSError), warnings.catch_warnings(action="ignore"):
             self._id = os.fork()
-        if not self._id:
+        if self._id == 0:
             try:
                 os.close(reading)
+                Thread(target=_end_with_reader, args=[writing]).start()
                 with _limited(1), os.fdopen(writing, "wb") as pipe:
                     pipe.write(pickle.dumps(work()))
             finally:
@@ -61,9 +65,7 @@ class Helper:
 
     @property
     def is_busy(self) -> bool:
-        poll = select.poll()
-        poll.register(self._pipe)
-        return not poll.poll(0)
+        return not _happens(self._pipe.fileno(), select.POLLIN, wait=False)
 
     def results(self) -> dict[Any, Any]:
         with suppress(EOFError, pickle.UnpicklingError):
@@ -71,10 +73,12 @@ class Helper:
         return {}
 
     def close(self) -> None:
-        if not self._pipe.closed:
-            self._pipe.close()
-            os.kill(self._id, signal.SIGKILL)
-            os.waitpid(self._id, 0)
+        self._pipe.close()
+        running, self._id = self._id, None
+        if running:
+            with suppress(ProcessLookupError, ChildProcessError):
+                os.kill(running, signal.SIGKILL)
+                os.waitpid(running, 0)
 
 
 def shared_out(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
@@ -97,6 +101,17 @@ def shared_out(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
         for helper in helpers:
             results |= helper.results()
     return [results[k] if k in results else work(item) for k, item in enumerate(items)]
+
+
+def _end_with_reader(pipe: int) -> None:
+    _happens(pipe, select.POLLERR, wait=True)
+    os._exit(0)
+
+
+def _happens(pipe: int, event: int, *, wait: bool) -> bool:
+    poll = select.poll()
+    poll.register(pipe, event)
+    return bool(poll.poll(None if wait else 0))
 
 
 @contextmanager

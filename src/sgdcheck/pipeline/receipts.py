@@ -12,10 +12,12 @@ from contextlib import contextmanager
 from functools import cache
 from importlib.util import source_from_cache
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from sgdcheck.core.storage import PACKAGE, DamagedFileError, read_json, sha256, write_json
 
 SUFFIX = ".receipt.json"
+_PATHS = str, os.PathLike
 
 
 def write(first_output: Path, fingerprint: str, files: Iterable[Path]) -> None:
@@ -37,19 +39,20 @@ def watching(folders: Iterable[Path]) -> Iterator[set[Path]]:
     """The files in these folders that a user's code opens, or imports, only once it is running."""
     homes, found = [folder.resolve() for folder in folders], set[Path]()
     loaded = {getattr(module, "__file__", None) for module in list(sys.modules.values())}
-    opened: set[str] = set()
 
     def note(event: str, arguments: tuple[object, ...]) -> None:
-        if event == "open" and isinstance(name := arguments[0], str | os.PathLike):
-            opened.add(os.path.abspath(name))  # noqa: PTH100, since resolving opens nothing
+        if event == "open" and not notes.closed and isinstance(name := arguments[0], _PATHS):
+            notes.write(os.fsencode(os.path.abspath(name)) + b"\0")  # noqa: PTH100, it opens nothing
 
-    if homes:
-        sys.addaudithook(note)
-    yield found
+    # In a file, to which the job's helpers write as well.
+    with TemporaryFile("a+b", buffering=0) as notes:
+        if homes:
+            sys.addaudithook(note)
+        yield found
+        notes.seek(0)
+        opened = set(os.fsdecode(notes.read()).split("\0"))
     ours = sys.prefix, sys.base_prefix, str(PACKAGE), str(Path("results").resolve())
-    for name in {
-        source_from_cache(name) if name.endswith(".pyc") else name for name in opened.copy()
-    }:
+    for name in {source_from_cache(name) if name.endswith(".pyc") else name for name in opened}:
         is_theirs = name not in loaded and not any(map(Path(name).is_relative_to, ours))
         if is_theirs and Path(name).is_file() and any(map(Path(name).is_relative_to, homes)):
             found.add(Path(os.path.relpath(name)))
