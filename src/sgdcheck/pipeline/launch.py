@@ -46,7 +46,7 @@ def launch(config: Config, folder: Path, cores: str, show: Callable[[str], None]
         ):
             ending.callback(show, "")
             ending.callback(process.kill)  # every result appears whole or not at all
-            errors, finished, doing, done = [], False, "starting", ""
+            errors, finished, doing, done = [], False, "", ""
             while not finished:
                 finished = process.poll() is not None
                 for kind, message in map(json.loads, lines.readlines()):
@@ -55,8 +55,9 @@ def launch(config: Config, folder: Path, cores: str, show: Callable[[str], None]
                     else:
                         doing = message
                 for counts in _JOBS_DONE.findall(written.read()):
-                    done = "{} of {} jobs done; ".format(*counts)
-                show(done + doing)
+                    done = "{} of {} jobs done".format(*counts)
+                if line := "; ".join(filter(None, (done, doing))):
+                    show(line)
                 time.sleep(0 if finished else 0.05)
     if process.returncode:
         raise errors[0] if errors else WorkflowError(f"the workflow failed; see {log}")
