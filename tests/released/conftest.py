@@ -13,6 +13,7 @@ import pytest
 @pytest.fixture
 def stored(tmp_path, monkeypatch):
     with tarfile.open(Path(__file__).with_name("stored-0.1.0.tar.xz")) as archive:
-        archive.extractall(tmp_path, filter="data")
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # from Python 3.11.4
+        archive.extractall(tmp_path)
     monkeypatch.chdir(tmp_path)
     return tmp_path
