@@ -7,14 +7,13 @@ from multiprocessing import get_context
 import sgdcheck
 from sgdcheck.claims import attack
 from sgdcheck.core.cores import using
-from sgdcheck.experiments.experiment import Context
 
 
 def search(factor: int) -> str:
     """On a true bound, so that no find ends it early."""
     from statements import TRUE
 
-    claim, context = TRUE["Gower and others, Theorem 3.1"], Context()
+    claim, context = TRUE["Gower and others, Theorem 3.1"]
     sgdcheck.judge(claim, scale="quick", cores=1)  # imports and compiles
     attack.SURVEYED, attack.CLIMBED = (
         (quick, factor * default, thorough)
