@@ -37,7 +37,6 @@ def check_engine(problem: Problem, method: Method, record: tuple[str, ...] = ())
     """
     from sgdcheck.engine.draws import Draws  # numba is slow to import
     from sgdcheck.engine.ensemble import simulate
-    from sgdcheck.engine.quantities import TALLIED_GRADIENTS, TALLIED_SIZES
 
     objective = problem.objective
     if isinstance(method.sampler, Listed) or not objective.accumulate:
@@ -47,10 +46,8 @@ def check_engine(problem: Problem, method: Method, record: tuple[str, ...] = ())
         return
     # From a point of no special kind, so that rounding settles no tie.
     shift = generator("agreement").standard_normal(problem.d) * (np.abs(problem.start).max() or 1)
-    kept = [name for name in record if name in TALLIED_GRADIENTS | TALLIED_SIZES]
-    kept += ["average"] * any(name.startswith("average") for name in record)
     runs, times = _RUNS if method.sampler.random else 1, np.arange(_UPDATES + 1)
-    run = Run(_from(problem, 1e-3 * shift), method, times, ("iterate", *kept), runs)
+    run = Run(_from(problem, 1e-3 * shift), method, times, ("iterate", *record), runs)
     indices, kicks = Draws(run, 0, range(runs)).chunk(np.arange(_UPDATES))
     noise = {"noise": kicks.reshape(-1, problem.d)} if kicks.size else {}
     draws = np.arange(runs * _UPDATES).reshape(runs, -1, 1) if noise else indices

@@ -59,7 +59,8 @@ def simulate_block(
     options = float(run.stop_at), _tile(problem.d), choice.constants
 
     fitting = _NUMBERS_IN_A_CHUNK // draws.per_update
-    chunk_length = min(fitting, _WORK_IN_A_CHUNK // (choice.work * len(replicates)), _LONGEST_CHUNK)
+    brief = _WORK_IN_A_CHUNK // (choice.work * len(replicates))
+    chunk_length = max(min(fitting, brief, _LONGEST_CHUNK), 1)
     chunk_start = chunk_end = 0
     recordings = {name: Recording(name, problem, len(replicates)) for name in run.record}
     lengths = []
@@ -72,10 +73,7 @@ def simulate_block(
                     if state.t and _is_over(run, state):
                         state.t = chunk_end = time
                         break
-                    chunk_start, chunk_end = (
-                        state.t,
-                        min(state.t + max(chunk_length, 1), int(times[-1])),
-                    )
+                    chunk_start, chunk_end = state.t, min(state.t + chunk_length, int(times[-1]))
                     t = np.arange(chunk_start, chunk_end)
                     chunk = *draws.chunk(t), steps_at(method.schedule, t)
                 end = min(time, chunk_end)
@@ -136,8 +134,9 @@ def _initial_state(run: Run, draws: Draws, iterates: Array, sums: Array, by_row:
         vectors.append(np.broadcast_to(first, (count, *first.shape[1:])))
     tallies = np.zeros((count, 3, 3))
     tallies[:, :, loops.LEAST] = np.inf
-    stacks = (np.ascontiguousarray(np.concatenate(parts, axis=1)) for parts in (numbers, vectors))
-    return State(problem, iterates, sums, next(stacks), next(stacks), tallies, run.average_from)
+    all_numbers = np.ascontiguousarray(np.hstack(numbers))
+    all_vectors = np.ascontiguousarray(np.hstack(vectors))
+    return State(problem, iterates, sums, all_numbers, all_vectors, tallies, run.average_from)
 
 
 def _multiples(run: Run, points: Array) -> Array:

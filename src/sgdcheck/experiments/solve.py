@@ -74,11 +74,11 @@ def measure(
         k, run, block = item
         return (done and done.get(_key(case, k, block))) or _block(case, context, run, block)
 
-    parts = list(zip(work, shared_out(part, work) if is_thorough else map(part, work), strict=True))
-    results = {
-        key: joined([records for (of, _, _), records in parts if of == k])
-        for k, key in enumerate(plan.runs)
-    }
+    parts = shared_out(part, work) if is_thorough else map(part, work)
+    by_run: list[list[Records]] = [[] for _ in plan.runs]
+    for (k, _, _), records in zip(work, parts, strict=True):
+        by_run[k].append(records)
+    results = dict(zip(plan.runs, map(joined, by_run), strict=True))
     problem, observations = case.problem, tuple(plan.observe(results))
     constants = {} if case.role == Role.FOUND else problem.summary
     return Measured(
@@ -93,8 +93,9 @@ def measure_all(
     report: Callable[[str], None],
     done: Shard | None = None,
 ) -> list[Measured]:
+    method = shorten(experiment.method, 80, placeholder=" ...")
+
     def one(k: int) -> Measured:
-        method = shorten(experiment.method, 80, placeholder=" ...")
         report(f"case {k + 1} of {len(cases)}: {method}")
         return measure(experiment, cases[k], context, done)
 
