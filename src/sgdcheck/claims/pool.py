@@ -21,6 +21,8 @@ class Pool:
         self, quantity: str, cases: Sequence[Measured], earlier: "Pool | None" = None
     ) -> None:
         self.cases = cases
+        # An audit asks several things of one statement in a row, and its points keep their values.
+        self._latest: tuple[Statement | None, list[tuple[Points, Array]]] = None, []
         # By their cases' facts, by whether a solver's wider tolerance applies, and by whether they
         # are limits or estimates: the points, and the case that each belongs to.
         self.groups: dict[tuple[frozenset[Fact], bool, bool, bool], tuple[Observation, Array]] = {}
@@ -42,10 +44,14 @@ class Pool:
             self.groups[kind] = concatenated(observations), np.concatenate(owners)
 
     def points(self, statement: Statement, estimates: bool = False) -> list[tuple[Points, Array]]:
+        if statement != self._latest[0]:
+            every = [
+                (Points(statement, Measured("pool", Role.FOUND, facts), observation), owners)
+                for (facts, *_), (observation, owners) in self.groups.items()
+            ]
+            self._latest = statement, every
         return [
-            (Points(statement, Measured("pool", Role.FOUND, facts), observation), owners)
-            for (facts, *_), (observation, owners) in self.groups.items()
-            if estimates or not observation.is_estimate
+            pair for pair in self._latest[1] if estimates or not pair[0].observation.is_estimate
         ]
 
     def best_by_case(
