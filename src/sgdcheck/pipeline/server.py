@@ -29,6 +29,19 @@ def _start_compiler() -> None:
 
 
 @cache
+def _prepare_for_many() -> None:
+    """The convex solvers; and the parts that most loops share, which numba keeps only in memory."""
+    from sgdcheck.backends.agreement import check_engine
+    from sgdcheck.methods.sgd import gradient_descent
+    from sgdcheck.problems.polylines import polylines
+    from sgdcheck.problems.regression import regression
+
+    _load("cvxpy", "PEPit")
+    for problem in (polylines("", [1], [0], 1), regression("", [[1, 0], [0, 1]], [1, 1])):
+        check_engine(problem, gradient_descent(0.5), ("least-gradient",))
+
+
+@cache
 def _start_drawing() -> None:
     """A first figure loads the fonts' tables and the grammar of mathematical text."""
     _load("sgdcheck.pipeline.stages.plot", "sgdcheck.pipeline.stages.gallery")
@@ -45,7 +58,6 @@ _PREPARATIONS: dict[Callable[[], None], tuple[str, ...]] = {
     _start_compiler: ("solve", "search"),
     _start_drawing: ("plot", "own_report", "data_report"),
 }
-# Few experiments need convex solvers, so those are loaded only in a build of at least this many.
 _MANY_EXPERIMENTS = 6
 
 
@@ -78,7 +90,7 @@ def _prepare(stage: str, served: int) -> None:
     wanted = [make for make, stages in _PREPARATIONS.items() if stage in stages]
     wanted.append(partial(_load, f"sgdcheck.pipeline.stages.{stage}"))
     if stage == "data" and served >= _MANY_EXPERIMENTS:
-        wanted.append(partial(_load, "cvxpy", "PEPit"))
+        wanted.append(_prepare_for_many)
     for make in wanted:
         with suppress(Exception):  # the job meets it again, and reports it
             make()
