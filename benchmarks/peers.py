@@ -67,7 +67,7 @@ def tuned_jax(work: Workload, batch: int) -> Timed:
             memory = {
                 "momentum": zero,
                 "adam": (zero, zero, 1.0, 1.0),
-                "saga": (zero, jnp.zeros_like(targets)),
+                "saga": (zero, jnp.zeros_like(targets), jnp.uint32(0), 0.0),
             }.get(work.rule, B0**2)
             return jax.lax.scan(record, (zero, memory), segments)[1]
 
@@ -88,9 +88,11 @@ def _jax_update(work: Workload, w: Any, memory: Any, row: Any, slope: Any, i: An
         velocity = BETA * memory + slope * row
         return w - work.step * velocity, velocity
     if work.rule == "saga":
-        mean, slopes = memory
-        change = jax.lax.optimization_barrier(slope - take(slopes, i))
-        memory = mean + change / len(slopes) * row, slopes.at[i].add(change, **_UNCHECKED)
+        # A slope is stored one update late, since XLA copies a table that it reads and then writes.
+        mean, slopes, last, last_slope = memory
+        slopes = jax.lax.dynamic_update_index_in_dim(slopes, last_slope, last, 0)
+        change = slope - take(slopes, i)
+        memory = mean + change / len(slopes) * row, slopes, i, slope
         return w - work.step * (change * row + mean), memory
     mean, square, power, power2 = memory
     mean, power = BETA * mean + (1 - BETA) * slope * row, BETA * power

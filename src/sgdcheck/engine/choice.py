@@ -35,41 +35,45 @@ class Choice:
 
 def choose(run: Run, draws: Draws) -> Choice:
     problem, program = run.problem, run.method.program
-    objective, d = problem.objective, problem.d
+    objective, d, linear = problem.objective, problem.d, run.single_rows
     require_fit(problem, run.method)
-    n = objective.n
-    corrections = np.ones(n) if draws.exact else run.method.sampler.corrections(n)
+    corrections = (
+        np.ones(objective.n) if draws.exact else run.method.sampler.corrections(objective.n)
+    )
     leading = generate.leading_gradient(program) is not None
     watching = not (draws.exact and leading) and not TALLIED_GRADIENTS.isdisjoint(run.record)
     sizing = not TALLIED_SIZES.isdisjoint(run.record)
-    layout, rule = None, program.rule and snapshot(program.rule.update)
-    needs_whole = draws.exact or watching or sizing or program.uses("full_grad", "full_value")
-    row_slope = column_loss = columns = None
-    if isinstance(objective, Linear):
-        if run.method.sampler.batch == 1 and not problem.noise:
-            layout = objective.layout
-        if layout and not (draws.exact or watching or sizing):
-            step = rule if program.uses("rule") else generate.step_rule(program)
-            if step and not (problem.domain or problem.penalty):
-                lazy = run.is_averaged or objective.ridge > 0
-                model = objective.data, corrections, float(objective.ridge)
-                width = d + -d % LANES
-                known = width * (layout == DENSE and width <= 2 * LANES)
-                loop = _row_loop(layout, objective.loss.slope, step, lazy, known)
-                return Choice(loop, model, width, np.zeros((len(draws.replicates), 4)), d)
-            if layout == DENSE and not objective.ridge and generate.stores_only_gradients(program):
-                row_slope = objective.loss.slope
-        if needs_whole and objective.columns is not None:
-            column_loss, columns = objective.loss, (objective.columns, np.empty(n))
+    rule = program.rule and snapshot(program.rule.update)
+    only_samples = not (draws.exact or watching or sizing)
+    if linear and only_samples and not (problem.domain or problem.penalty):
+        step = rule if program.uses("rule") else generate.step_rule(program)
+        if step:
+            return _row_choice(run, linear, step, corrections, len(draws.replicates))
+    by_row = bool(only_samples or program.tables) and run.is_by_row
+    row_slope = linear.loss.slope if linear and by_row else None
+    needs_whole = not only_samples or program.uses("full_grad", "full_value")
+    column_loss = columns = None
+    if needs_whole and isinstance(objective, Linear) and objective.columns is not None:
+        column_loss, columns = objective.loss, (objective.columns, np.empty(objective.n))
     evaluate = objective.evaluate if sizing or program.uses(*VALUES) else None
     if evaluate is None and (sizing or program.uses(*VALUES)):
         raise InputError(f"the values of {problem.name} cannot be computed within a run")
     project = problem.domain.project if problem.domain else loops.leave
-    parts = objective.accumulate, evaluate, layout if program.uses(*ROW) else None, project
-    loop = _general_loop(program, rule, *parts, row_slope, column_loss, watching, sizing, d == 1)
+    layout = linear.layout if linear and program.uses(*ROW) else None
+    parts = objective.accumulate, evaluate, layout, project, row_slope, column_loss
+    loop = _general_loop(program, rule, *parts, watching, sizing, d == 1)
     whole, scratch = _model(problem, corrections, columns), np.zeros((generate.buffers(program), d))
     work = d * (1 + run.method.sampler.batch + needs_whole * len(whole.kinds))
-    return Choice(loop, whole, d, scratch, work, generate.constants(program), bool(row_slope))
+    return Choice(loop, whole, d, scratch, work, generate.constants(program), by_row)
+
+
+def _row_choice(run: Run, linear: Linear, step: Part, corrections: Array, count: int) -> Choice:
+    d, lazy = run.problem.d, run.is_averaged or linear.ridge > 0
+    width = d + -d % LANES
+    known = width * (linear.layout == DENSE and width <= 2 * LANES)
+    loop = _row_loop(linear.layout, linear.loss.slope, step, lazy, known)
+    model = linear.data, corrections, float(linear.ridge)
+    return Choice(loop, model, width, np.zeros((count, 4)), d)
 
 
 def _model(problem: Problem, corrections: Array, columns: Any) -> loops.Model:

@@ -42,12 +42,6 @@ def leading_gradient(program: Program) -> int | None:
     return None
 
 
-@cache
-def stores_only_gradients(program: Program) -> bool:
-    stored = (place for name, place in program.results if name in program.tables)
-    return all(program.operations[place].name == "grad" for place in stored)
-
-
 def constants(program: Program) -> tuple[float, ...]:
     """As a tuple, so that what depends on them and on t alone is computed once for a tile."""
     return tuple(program.constants[o.detail] for o in program.live.values() if o.name == "constant")

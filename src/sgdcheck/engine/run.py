@@ -8,7 +8,9 @@ import numpy as np
 
 from sgdcheck.core.arrays import Array
 from sgdcheck.methods.method import Method
+from sgdcheck.problems.linear import Linear
 from sgdcheck.problems.problem import Problem
+from sgdcheck.problems.rows import DENSE
 
 _NUMBERS_IN_A_BLOCK, _WORK_FOR_A_RECORD = 1 << 15, 1 << 20
 
@@ -33,6 +35,20 @@ class Run:
     def is_averaged(self) -> bool:
         return any(name.startswith("average") for name in self.record)
 
+    @property
+    def single_rows(self) -> Linear | None:
+        """The linear model, if a sample is one of its rows and no more."""
+        objective, is_plain = self.problem.objective, not self.problem.noise
+        is_single = is_plain and self.method.sampler.batch == 1
+        return objective if is_single and isinstance(objective, Linear) else None
+
+    @property
+    def is_by_row(self) -> bool:
+        """Whether a sample's gradient, and a table's entry, is a multiple of a dense row."""
+        model, program = self.single_rows, self.method.program
+        is_dense = model is not None and model.layout == DENSE and model.n > 1 and not model.ridge
+        return is_dense and program.stores_only_gradients
+
 
 @dataclass(frozen=True, eq=False)
 class Records:
@@ -49,8 +65,8 @@ class Records:
 def blocks(run: Run) -> list[range]:
     """Fixed by the run alone, so that sharing them out among jobs changes no bit of the result."""
     # An update touches one row of a table, which therefore need not fit the caches.
-    rows = 1 + run.problem.n * len(run.method.program.tables) // 32
-    size = max(_NUMBERS_IN_A_BLOCK // (rows * run.problem.d), 1)
+    d, entries = run.problem.d, run.problem.n * len(run.method.program.tables) // 32
+    size = max(_NUMBERS_IN_A_BLOCK // (d + entries * (1 if entries and run.is_by_row else d)), 1)
     size = min(size, run.most_in_a_block) if run.method.sampler.random else size
     return [range(r, min(r + size, run.replicates)) for r in range(0, run.replicates, size)]
 

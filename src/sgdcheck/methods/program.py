@@ -111,6 +111,11 @@ class Program:
     def tables(self) -> tuple[str, ...]:
         return tuple(name for name, start in self.vectors if start.is_table)
 
+    @cached_property
+    def stores_only_gradients(self) -> bool:
+        stored = (place for name, place in self.results if name in self.tables)
+        return all(self.operations[place].name == "grad" for place in stored)
+
     def rows(self, n: int) -> int:
         """How many vectors the state holds, on a sum of n components."""
         return 1 + len(self.vectors) + (n - 1) * len(self.tables)
