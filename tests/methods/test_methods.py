@@ -18,6 +18,8 @@ from sgdcheck.engine import generate
 from sgdcheck.engine.draws import Draws
 from sgdcheck.engine.ensemble import simulate
 from sgdcheck.engine.run import Run
+from sgdcheck.experiments.experiment import Case, Context, Role
+from sgdcheck.experiments.trajectories import Trajectory, trajectory_plan
 from sgdcheck.problems.domains import Domain, box
 from sgdcheck.problems.parabolas import two_hinges
 
@@ -287,3 +289,24 @@ def test_a_back_end_says_why_it_cannot_serve(example):
     assert "not independent" in moments.refusal(PROBLEM, sgdcheck.sgd(1, sgdcheck.Reshuffled()))
     assert "not traced" in pep.refusal(sgdcheck.method(math.hypot, 1), "distance")
     assert pep.refusal(example(fista, sampler=FullBatch()), "excess") is None
+
+
+def test_a_table_of_one_number_a_row_serves_a_run_that_tallies_too(example):
+    run = Run(PROBLEM, example(saga), [T], ("least-distance", "least-gradient"), 20)
+    paths = Draws(run, 0, range(20)).chunk(np.arange(T))[0][..., 0]
+    iterates = [[saga(path[:t]) for t in range(T)] for path in paths]
+    records = simulate(run, 0)
+    for name, vector in (("least-distance", lambda w: w - BEST), ("least-gradient", full)):
+        expected = [min(vector(w) @ vector(w) for w in along) for along in iterates]
+        np.testing.assert_allclose(records[name][0], expected)
+
+
+def test_what_rounding_leaves_of_a_tables_moments_lies_below_the_floor(example):
+    """SAGA's true distance has long underflowed here, and its table is far larger than w."""
+    residual = 1e4 * np.linalg.svd(A)[0][:, -1]
+    problem, times = sgdcheck.problem(A, Y + residual, start=W0), np.array([20_000, 40_000])
+    along = Trajectory(example(saga), times, {})
+    plan = trajectory_plan(Case("SAGA", Role.FOUND, problem), Context(), along, "distance")
+    (seen,) = plan.observe({})
+    assert np.all(np.abs(seen.values) < seen.floor)
+    assert np.all(seen.floor < 0.1 * problem.eps0)

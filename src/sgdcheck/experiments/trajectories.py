@@ -15,7 +15,7 @@ import numpy as np
 
 from sgdcheck.backends import agreement, moments, paths, pep, replay
 from sgdcheck.classes.family import LONGEST_SEARCHED
-from sgdcheck.core.arrays import Array, Real
+from sgdcheck.core.arrays import EPSILON, Array, Real
 from sgdcheck.engine.run import Run
 from sgdcheck.evidence import statistics
 from sgdcheck.evidence.observation import ITERATE_FLOOR, Observation, concatenated
@@ -85,12 +85,12 @@ class Trajectory:
         values: Array,
         summary: Summary = as_they_are,
         floor: float = 0.0,
+        drift: Real = 0.0,
         **more: Any,
     ) -> Iterator[Observation]:
         symbols = {**self.symbols, **dict.fromkeys(self.horizons, self.times)}
         facts = frozenset({Fact.INDEPENDENT_DRAWS} if self.method.sampler.independent else ())
         over, _, size = quantity.rpartition("-")
-        floor = _floor(problem, size, floor, bool(self.method.program.tables))
         for delta in self.deltas or (None,):
             yield Observation(
                 self.label or quantity,
@@ -102,7 +102,7 @@ class Trajectory:
                 cap=starting_value(problem, size)
                 if over == "least"
                 else self.caps.get(quantity, inf),
-                floor=floor,
+                floor=_floor(problem, size, floor, drift),
                 facts=facts,
                 note=self.note,
                 **more,
@@ -175,10 +175,24 @@ def _by_moments(case: Case, along: Trajectory, quantities: tuple[str, ...]) -> P
         averaged = any(name.startswith("average") for name in quantities)
         exact = make(case.problem, along.method, averaged=averaged)
         expected = exact.expected(along.method.schedule, along.times)
+        drift = _table_drift(case.problem, along.times) if along.method.program.tables else 0.0
         for name in quantities:
-            yield from along.observed(case.problem, name, expected[name], floor=_MOMENT_FLOOR)
+            yield from along.observed(
+                case.problem, name, expected[name], floor=_MOMENT_FLOOR, drift=drift
+            )
 
     return Plan(observe)
+
+
+def _table_drift(problem: Problem, times: Array) -> Real:
+    """What rounding adds to the moments of the distance, where gradients are part of the state.
+
+    Nothing damps an error between a table and its running mean, so each update adds to it.
+    """
+    L, mu, sigma2 = problem.constants.L_F, problem.constants.mu, problem.constants.sigma2
+    if not (L > 0 and sigma2 > 0):
+        return 0.0
+    return sigma2 * (_MOMENT_FLOOR / L**2 + EPSILON * times / (mu if mu > 0 else L) ** 2)
 
 
 @dataclass(frozen=True)
@@ -257,19 +271,15 @@ def over_paths(values: Array, delta: float | None, chances: Array) -> Array:
     return np.array([paths.quantile(row, chances, delta) for row in values])
 
 
-def _floor(problem: Problem, size: str, share: float, has_table: bool) -> float:
-    """Below this a size is rounding: of the iterate, of the gradients that cancel, or of F.
-
-    Gradients in a table are part of the state, and so lose the same share as the start.
-    """
+def _floor(problem: Problem, size: str, share: float, drift: Real) -> Real:
+    """Below this a size is rounding: of the iterate, of the gradients that cancel, or of F."""
     constants, share = problem.constants, max(share, ITERATE_FLOOR)
     known = constants.L_F, constants.gradient_bound, constants.sigma, constants.sigma2, problem.eps0
     L, G, sigma, sigma2, eps0 = (0.0 if isnan(value) else value for value in known)
     far = 0.0 if problem.minimiser is None else float(problem.w_star @ problem.w_star)
-    cancelling = sigma2 * (share / ITERATE_FLOOR if has_table else 1)
     if size == "gradient":
-        return share * problem.start_gradient + ITERATE_FLOOR * (L**2 * far + cancelling)
-    distance = share * eps0 + ITERATE_FLOOR * (far + (cancelling / L**2 if L else 0.0))
+        return share * problem.start_gradient + ITERATE_FLOOR * (L**2 * far + sigma2) + L**2 * drift
+    distance = share * eps0 + ITERATE_FLOOR * (far + (sigma2 / L**2 if L else 0.0)) + drift
     if size != "excess":
         return distance * (size == "distance")
     steepest = G + max(sigma, sqrt(sigma2)) + problem.penalty
