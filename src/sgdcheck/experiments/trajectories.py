@@ -91,6 +91,7 @@ class Trajectory:
         symbols = {**self.symbols, **dict.fromkeys(self.horizons, self.times)}
         facts = frozenset({Fact.INDEPENDENT_DRAWS} if self.method.sampler.independent else ())
         over, _, size = quantity.rpartition("-")
+        floor = _floor(problem, size, floor, drift)
         for delta in self.deltas or (None,):
             yield Observation(
                 self.label or quantity,
@@ -102,7 +103,7 @@ class Trajectory:
                 cap=starting_value(problem, size)
                 if over == "least"
                 else self.caps.get(quantity, inf),
-                floor=_floor(problem, size, floor, drift),
+                floor=floor,
                 facts=facts,
                 note=self.note,
                 **more,

@@ -58,6 +58,7 @@ _PREPARATIONS: dict[Callable[[], None], tuple[str, ...]] = {
     _start_compiler: ("solve", "search"),
     _start_drawing: ("plot", "own_report", "data_report"),
 }
+# A smaller build would not win back the seconds that `_prepare_for_many` takes.
 _MANY_EXPERIMENTS = 6
 
 
