@@ -32,6 +32,7 @@ from sgdcheck.datasets.prepared import Prepared
 from sgdcheck.datasets.scaling import changed
 from sgdcheck.engine.ensemble import simulate_on_threads
 from sgdcheck.engine.quantities import RECORDERS
+from sgdcheck.engine.randomness import require_no_draws
 from sgdcheck.engine.run import Records, Run, in_small_blocks
 from sgdcheck.experiments import distances
 from sgdcheck.experiments.experiment import Context
@@ -155,6 +156,7 @@ def run(
     if replicates < 1:
         raise InputError("there must be at least one replicate")
     method = replace(method)  # is traced afresh, since what it reads may have been edited
+    require_no_draws(method)
     wanted = in_small_blocks(Run(problem, method, steps, tuple(record), replicates))
     with using(cores) as count:
         return simulate_on_threads(wanted, derive(seed), count)

@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import shutil
+import sysconfig
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,8 @@ from typing import IO, Any
 from sgdcheck.core.errors import InputError
 
 PACKAGE = Path(__file__).parent.parent
+# The folders of Python's own modules and of installed ones.
+LIBRARIES = tuple(map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
 FORMAT_VERSION = 1
 # Points the notebooks at results other than the committed ones.
 FOLDER_VARIABLE = "SGDCHECK_FIGURES"

@@ -6,6 +6,7 @@ A user's rule may lean on anything at all, and so a loop that has one is never k
 """
 
 import hashlib
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import FunctionType
@@ -16,12 +17,12 @@ from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
 from sgdcheck.core.arrays import Part
+from sgdcheck.engine.generate import GENERATED
 from sgdcheck.engine.snapshots import fingerprint, is_users
 
-# These flags let sums vectorise, and one division serve a vector. Full fastmath would also assume
-# that nothing overflows.
+# These flags let our own sums vectorise. Full fastmath would also assume that nothing overflows.
 # Without the runtime (`_nrt`) a view of an array is free, and a part cannot allocate.
-_OPTIONS = {"fastmath": {"reassoc", "contract", "arcp"}, "error_model": "numpy", "_nrt": False}
+_OPTIONS = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy", "_nrt": False}
 _OPTIONS |= {"no_cfunc_wrapper": True}
 _registered: set[Part] = set()
 
@@ -40,6 +41,10 @@ def compiled(loop: Part) -> Part:
     for part in parts[1:]:
         if part not in _registered:
             options = _OPTIONS | {"boundscheck": is_users(part), "no_cpython_wrapper": True}
+            # A method's own arithmetic is rounded as in NumPy, since a floor or a comparison
+            # turns a change in the last bit into another method.
+            if is_users(part) or part.__name__ == GENERATED:
+                options["fastmath"] = False
             register_jitable(forceinline=True, **options)(part)
             _registered.add(part)
     # The options and the intrinsics count too.
@@ -47,5 +52,6 @@ def compiled(loop: Part) -> Part:
     loop.__qualname__ = f"loop_{hashlib.sha256(digest + b''.join(tools)).hexdigest()[:24]}"
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(loop)
     if not any(map(is_users, parts)):
-        dispatcher._cache = _ByName(loop)
+        with suppress(RuntimeError):  # numba has no folder that it may write to
+            dispatcher._cache = _ByName(loop)
     return cast(Part, dispatcher)

@@ -14,15 +14,28 @@ import numpy as np
 
 from sgdcheck.core.arrays import Part, add_multiple, inner
 from sgdcheck.engine.loops import shrink
-from sgdcheck.methods.program import ARITHMETIC, GRADIENTS, PROJECTIONS, ROW, Draw, Program, Start
+from sgdcheck.methods.program import (
+    ARITHMETIC,
+    GRADIENTS,
+    JUMPS,
+    PROJECTIONS,
+    ROW,
+    Draw,
+    Program,
+    Start,
+)
 
 _SYNTAX = ARITHMETIC | {
     "where": "({1} if {0} else {2})",
     "square": "({0} * {0})",
+    # As in NumPy, a count is a float, which neither wraps around nor refuses a negative power.
+    **{name: f"float({name})" for name in ("t", "n")},
+    "index": "float(i)",
 }
 _FUNCTIONS = {name: getattr(np, name) for name in ARITHMETIC}
 # The first two rows of the scratch are the loop's own.
 _FIRST_BUFFER = 2
+GENERATED = "generated"  # the name of each function that is written here
 
 
 def stacked(program: Program) -> list[tuple[str, Start]]:
@@ -54,7 +67,7 @@ def update(program: Program, by_row: bool, **parts: Part | None) -> Part:
         writer.write(place)
     writer.store()
     header = "model, batch, kick, eta, t, constants, state, scratch"
-    tools: dict[str, Part] = {"add_multiple": add_multiple, "inner": inner, "shrink": shrink}
+    tools = {part.__name__: part for part in (add_multiple, inner, shrink, plus)}
     return _defined(header, writer.lines, **tools, **parts)
 
 
@@ -65,7 +78,7 @@ def step_rule(program: Program) -> Part | None:
     # Each vector as (multiple of w, multiple of g), and each product of two as a multiple of g * g.
     linear: dict[int, tuple[bool, str]] = {}
     squares: dict[int, str] = {}
-    seen = {"t": "draw.t", "eta": "eta", **{name: f"draw.{name}" for name in ROW}}
+    seen = {"t": "float(draw.t)", "eta": "eta", **{name: f"draw.{name}" for name in ROW}}
     for place, (name, arguments, is_vector, _) in program.live.items():
         parts = [linear.get(a, (False, f"x{a}")) for a in arguments]
         has_w, texts = [has for has, _ in parts], [text for _, text in parts]
@@ -99,11 +112,17 @@ def step_rule(program: Program) -> Part | None:
     return _defined("eta, draw, scalars", [*lines, *_scalar_stores(program), f"return -{step}"])
 
 
+def plus(total: float, term: float) -> float:
+    """Unlike the rest of an update, the terms of a sum may be reordered, so that it vectorises."""
+    return total + term
+
+
 class _Update:
     """Arithmetic on vectors is put off until a loop needs it, so that one loop does all of it."""
 
     def __init__(self, program: Program, by_row: bool) -> None:
         self.program, self.operations, self.by_row = program, program.operations, by_row
+        self.jumps = program.uses(*JUMPS)
         fixed = "".join(f"x{k}, " for k, o in program.live.items() if o.name == "constant")
         self.lines = [f"(w, vectors, scalars), ({fixed}) = state, constants"]
         self.lines += ["i = batch[0] + 0 if len(batch) else 0", "n = len(model.corrections)"]
@@ -149,14 +168,13 @@ class _Update:
             self.lines.append(f"{x} = value(model, {batch}, {given[0]})")
         elif name == "sum":
             self.lines.append(f"{x} = 0.0")
-            self._loop({f"{x} +": arguments[0]})
+            self._loop({"term ": arguments[0]}, f"{x} = plus({x}, term)")
         elif name == "rule":
-            self.lines.append(f"{x} = rule(eta, Draw({', '.join(given[1:])}), scalars)")
+            self.lines.append(f"{x} = rule(eta, Draw(t, {', '.join(given[1:])}), scalars)")
         elif name == "pick":
             self.lines.append(f"{x} = scalars[{len(self.program.scalars) + detail[0]} + i]")
         elif not is_vector and name != "constant":
-            own = "i" if name == "index" else name
-            self.lines.append(f"{x} = {_scalar(self.program, place) or own}")
+            self.lines.append(f"{x} = {_scalar(self.program, place) or name}")
 
     def store(self) -> None:
         vectors = {n: place for n, place in self.program.results if n not in self.program.scalars}
@@ -208,7 +226,10 @@ class _Update:
             elif place in self.multiples:
                 body[place] = f"a{place} * row[j]"
             elif place not in body:
-                body[place] = _SYNTAX[name].format(*map(coordinate, arguments))
+                is_scaling = name == "divide" and not self.operations[arguments[1]].is_vector
+                # One division then serves the whole vector, at the price of a last bit.
+                syntax = "({} * (1 / {}))" if is_scaling and not self.jumps else _SYNTAX[name]
+                body[place] = syntax.format(*map(coordinate, arguments))
             return f"y{place}"
 
         stores = [f"{target}= {coordinate(place)}" for target, place in targets.items()]
@@ -249,6 +270,6 @@ def _is_iterate(program: Program, place: int) -> bool:
 
 def _defined(header: str, lines: list[str], **parts: Part | None) -> Part:
     space = {"__name__": __name__, "Draw": Draw, **_FUNCTIONS, **parts}
-    exec("\n    ".join([f"def generated({header}):", *lines]), space)
-    generated: Part = space["generated"]
+    exec("\n    ".join([f"def {GENERATED}({header}):", *lines]), space)
+    generated: Part = space[GENERATED]
     return generated

@@ -17,6 +17,7 @@ from sgdcheck.classes.members import least_squares, members
 from sgdcheck.core.arrays import log_times
 from sgdcheck.core.errors import InputError
 from sgdcheck.engine.parts import mentioned
+from sgdcheck.engine.randomness import require_no_draws
 from sgdcheck.evidence.observation import Observation, skipped
 from sgdcheck.experiments import suites
 from sgdcheck.experiments.experiment import (
@@ -100,6 +101,7 @@ class OwnMethod:
         self._require_names()
         example = self._example()
         method = self._method(example)
+        require_no_draws(method)
         self._require_fit(method)
         rule = method.program.rule
         reads_rows = bool(mentioned(rule.update) & set(ROW)) if rule else method.program.uses(*ROW)

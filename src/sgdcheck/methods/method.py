@@ -14,7 +14,7 @@ from sgdcheck.core.grammar import require_known
 from sgdcheck.methods.program import Program, Rule, Start
 from sgdcheck.methods.samplers import Sampler, Uniform
 from sgdcheck.methods.schedules import Schedule, Step, as_schedule
-from sgdcheck.methods.tracing import by_rule, trace
+from sgdcheck.methods.tracing import Tape, by_rule, trace
 from sgdcheck.problems.problem import Problem
 
 
@@ -85,10 +85,13 @@ class Method:
 
     @cached_property
     def program(self) -> Program:
+        return self.traced(Tape())
+
+    def traced(self, tape: Tape) -> Program:
         state = self.algorithm.state
         vectors = {name: start for name, start in state.items() if isinstance(start, Start)}
         scalars = {n: self._number(x) for n, x in state.items() if not isinstance(x, Start)}
-        return trace(self.algorithm.update, self.parameters, vectors, scalars)
+        return trace(self.algorithm.update, self.parameters, vectors, scalars, tape)
 
     def with_schedule(self, schedule: Schedule) -> "Method":
         return self if schedule is self.schedule else replace(self, schedule=schedule)

@@ -29,13 +29,14 @@ _SYNTAX = ARITHMETIC | {
     "prox": "f.prox({}, {})",
     "sum": "total({})",
     "index": "i",
-    "n": "f.n",
-    "t": "t",
+    # Python's own numbers would raise at a division by zero that np.where then passes over.
+    "n": "np.float64(f.n)",
+    "t": "np.float64(t)",
     "eta": "eta",
     "vector": "s.{detail}",
     "scalar": "s.{detail}",
     "entry": "entry(s.{detail}, i)",
-    "rule": "by_rule(rule, s.memory, {}, {}, {}, {}, {}, {})",
+    "rule": "by_rule(rule, s.memory, {}, t, {}, {}, {}, {})",
     "move": "by_coordinates(rule, s.memory, {}, {})",
     **{name: f"row(f, s.w, i)[{k}]" for k, name in enumerate(ROW)},
 }
@@ -99,7 +100,8 @@ def source(program: Program) -> str:
         for name, place in program.results
     }
     first = {"w": "w", **{name: start.value for name, start in program.vectors}}
-    first |= {name: literal(x) for name, x in zip(program.scalars, program.starts, strict=True)}
+    for name, start in zip(program.scalars, program.starts, strict=True):
+        first[name] = f"np.float64({literal(start)})"
     if rule := program.rule:
         first["memory"] = f"0 * w[..., None] + {list(rule.memory or (0.0,))}"
     starts = ", ".join(f"{name}={text}" for name, text in first.items())

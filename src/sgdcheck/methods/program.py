@@ -47,6 +47,9 @@ ARITHMETIC = {
     **{name: name + "({}, {})" for name in ("minimum", "maximum")},
     "where": "where({}, {}, {})",
 }
+COMPARISONS = ("less", "less_equal", "greater", "greater_equal", "equal", "not_equal")
+# The operations whose result can jump when the last bit of an argument changes.
+JUMPS = (*COMPARISONS, "floor", "floor_divide", "remainder", "sign")
 GRADIENTS, VALUES = ("grad", "full_grad"), ("value", "full_value")
 PROJECTIONS = ("project", "prox")
 ROW = ("row_norm2", "prediction", "target")

@@ -10,10 +10,13 @@ import numpy as np
 
 from sgdcheck.core.arrays import Part
 from sgdcheck.core.errors import InputError
-from sgdcheck.methods.program import ARITHMETIC, ROW, Operation, Program, Rule, Start
+from sgdcheck.methods.program import ARITHMETIC, COMPARISONS, ROW, Operation, Program, Rule, Start
+
+# These give a truth where their last two arguments are truths. Elsewhere a truth is 0 or 1.
+_ON_TRUTHS = ("bitwise_and", "bitwise_or", "where", "multiply")
 
 
-class _Tape:
+class Tape:
     def __init__(self) -> None:
         self.places: dict[Operation, int] = {}
         self.constants: list[float] = []
@@ -23,10 +26,16 @@ class _Tape:
         self, name: str, *arguments: Any, is_vector: bool | None = None, detail: Any = None
     ) -> "Traced":
         traced = [self.traced(argument) for argument in arguments]
+        if name in ARITHMETIC and name not in _ON_TRUTHS and all(a.is_truth for a in traced):
+            traced[0] = 1.0 * traced[0]  # NumPy would take the sum of two truths for their "or"
         if is_vector is None:
             is_vector = any(argument.is_vector for argument in traced)
         operation = Operation(name, tuple(a.place for a in traced), is_vector, detail)
-        return Traced(self, self.places.setdefault(operation, len(self.places)), is_vector)
+        is_truth = name in COMPARISONS or (
+            name in _ON_TRUTHS and all(a.is_truth for a in traced[-2:])
+        )
+        place = self.places.setdefault(operation, len(self.places))
+        return Traced(self, place, is_vector, is_truth)
 
     def traced(self, value: Any) -> "Traced":
         if isinstance(value, Traced):
@@ -57,16 +66,18 @@ def _operator(name: str, *, reflected: bool = False) -> Callable[..., "Traced"]:
 class Traced:
     """A number or a vector whose value differs from one update to the next."""
 
-    __slots__ = ("is_vector", "place", "tape")
+    __slots__ = ("is_truth", "is_vector", "place", "tape")
 
-    def __init__(self, tape: _Tape, place: int, is_vector: bool) -> None:
-        self.tape, self.place, self.is_vector = tape, place, is_vector
+    def __init__(self, tape: Tape, place: int, is_vector: bool, is_truth: bool) -> None:
+        self.tape, self.place, self.is_vector, self.is_truth = tape, place, is_vector, is_truth
 
     __add__, __radd__ = _operator("add"), _operator("add", reflected=True)
     __sub__, __rsub__ = _operator("subtract"), _operator("subtract", reflected=True)
     __mul__, __rmul__ = _operator("multiply"), _operator("multiply", reflected=True)
     __truediv__, __rtruediv__ = _operator("divide"), _operator("divide", reflected=True)
-    __mod__, __floordiv__ = _operator("remainder"), _operator("floor_divide")
+    __mod__, __rmod__ = _operator("remainder"), _operator("remainder", reflected=True)
+    __floordiv__ = _operator("floor_divide")
+    __rfloordiv__ = _operator("floor_divide", reflected=True)
     __neg__, __abs__ = _operator("negative"), _operator("absolute")
     __lt__, __le__ = _operator("less"), _operator("less_equal")
     __gt__, __ge__ = _operator("greater"), _operator("greater_equal")
@@ -128,7 +139,7 @@ class Traced:
 
 
 class _Table:
-    def __init__(self, tape: _Tape, name: str, index: Traced) -> None:
+    def __init__(self, tape: Tape, name: str, index: Traced) -> None:
         self.tape, self.index = tape, index
         self.entry = tape.note("entry", is_vector=True, detail=name)
 
@@ -144,7 +155,7 @@ class _Table:
 class State:
     """The iterate `w`, the number `t` of earlier updates, and whatever the method declares."""
 
-    def __init__(self, tape: _Tape, values: Mapping[str, Any]) -> None:
+    def __init__(self, tape: Tape, values: Mapping[str, Any]) -> None:
         vars(self).update(values, _tape=tape)
 
     def __getattr__(self, name: str) -> Any:
@@ -160,7 +171,7 @@ class State:
 class Oracle:
     """All that a method knows of the problem. `i` is this update's sample, which may be a batch."""
 
-    def __init__(self, tape: _Tape, index: Traced) -> None:
+    def __init__(self, tape: Tape, index: Traced) -> None:
         self._tape, self._index = tape, index
 
     @property
@@ -208,7 +219,7 @@ def by_rule(s: State, f: Oracle, i: Traced, eta: Traced, rule: Rule) -> None:
     if rule.coordinatewise:
         move = tape.note("move", eta, g, detail=slots)
     else:
-        move = tape.note("rule", eta, s.t, g @ g, *map(tape.note, ROW), detail=slots) * g
+        move = tape.note("rule", eta, g @ g, *map(tape.note, ROW), detail=slots) * g
     s.w = f.project(s.w - move)
 
 
@@ -217,9 +228,9 @@ def trace(
     parameters: Mapping[str, Any],
     vectors: Mapping[str, Start],
     scalars: Mapping[str, float],
+    tape: Tape,
 ) -> Program:
     """Only `eta` is traced, so that the other parameters may steer Python's own if and for."""
-    tape = _Tape()
     index = tape.note("index")
     before: dict[str, Any] = {
         name: _Table(tape, name, index)

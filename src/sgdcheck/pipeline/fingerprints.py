@@ -9,7 +9,6 @@ import hashlib
 import platform
 import re
 import sys
-import sysconfig
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from functools import cache
@@ -20,10 +19,8 @@ from typing import Any
 
 import grimp
 
-from sgdcheck.core.storage import PACKAGE, sha256
+from sgdcheck.core.storage import LIBRARIES, PACKAGE, sha256
 from sgdcheck.engine.parts import dependencies, names_in
-
-LIBRARIES = tuple(map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
 
 
 def fingerprint(stage: str, *values: object) -> str:
