@@ -11,7 +11,7 @@ from typing import Any, Literal
 import numpy as np
 
 from sgdcheck.claims import conjecture
-from sgdcheck.claims.attack import Findings, attack
+from sgdcheck.claims.attack import examined
 from sgdcheck.claims.claim import Claim, Statement
 from sgdcheck.claims.summary import verdict_on
 from sgdcheck.claims.tabulate import tabulate
@@ -37,7 +37,6 @@ from sgdcheck.engine.run import Records, Run, in_small_blocks
 from sgdcheck.experiments import distances
 from sgdcheck.experiments.experiment import Context
 from sgdcheck.experiments.own_method import OwnMethod
-from sgdcheck.experiments.solve import measure_all
 from sgdcheck.methods.method import Method, from_rule
 from sgdcheck.methods.program import Rule
 from sgdcheck.methods.samplers import Sampler
@@ -108,7 +107,8 @@ def check_data(data: Any, targets: Any = None, *, out: str | Path, **options: An
     else:
         content, rest = content_of(data, targets, options, [])
         entry = stored(content, commands.workspace(Path(out))) | rest
-    commands.data(entry, Path(out))
+    with on_a_terminal() as show:
+        commands.data(entry, Path(out), commands.RunOptions(show=show))
     return pd.read_csv(Path(out, "verdicts.csv"))
 
 
@@ -247,9 +247,7 @@ def judge(
     entry, context = own if isinstance(own, tuple) else (own, Context())
     context = replace(context, seed=seed, scale=scale)
     with using(cores), on_a_terminal() as show:
-        cases = list(entry.experiment.cases(context))
-        measured = measure_all(entry.experiment, cases, context, show)
-        found = attack(entry, context, measured, show) if entry.is_searched else Findings()
+        measured, found = examined(entry, context, show)
     with TemporaryDirectory() as folder:
         plot = tabulate(entry, measured, found, Path(folder, "figure"))
         numbers = read_numbers(Path(folder, "figure.csv"))

@@ -1,4 +1,4 @@
-"""The command line: turns arguments into a configuration, and runs the workflow on it."""
+"""The command line: turns arguments into calls of the library, and outcomes into exit statuses."""
 
 import argparse
 import csv
@@ -6,7 +6,9 @@ import json
 import os
 import signal
 import sys
-from collections.abc import Callable, Sequence
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
@@ -14,7 +16,7 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from sgdcheck.core.errors import CheckFailedError, InputError, WorkflowError
+from sgdcheck.core.errors import CheckFailedError, InputError, InternalError
 from sgdcheck.core.grammar import LONGEST_TEXT
 from sgdcheck.core.options import Conjecture, Source, Trial, validated
 from sgdcheck.core.progress import Status
@@ -24,6 +26,7 @@ from sgdcheck.datasets.limits import SIZES
 from sgdcheck.pipeline import commands, jobs
 
 DONE, REFUTED, BAD_INPUT, FAILED, INTERRUPTED = 0, 1, 2, 3, 130
+_INTERRUPTION = "sgdcheck: interrupted."
 _LIMITS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
 _FORMULAS = f"A formula may have at most {LONGEST_TEXT} characters."
 _EPILOGS = {Source: SIZES, Trial: _FORMULAS, Conjecture: _FORMULAS}
@@ -31,18 +34,21 @@ _EPILOGS = {Source: SIZES, Trial: _FORMULAS, Conjecture: _FORMULAS}
 
 def main(arguments: Sequence[str] | None = None) -> int:
     given = _parser().parse_args(arguments)
-    statuses = {CheckFailedError: REFUTED, InputError: BAD_INPUT, WorkflowError: FAILED}
+    statuses = {CheckFailedError: REFUTED, InputError: BAD_INPUT, InternalError: FAILED}
     try:
         return int(given.action(given))
-    except (CheckFailedError, InputError, WorkflowError) as error:
+    except (CheckFailedError, InputError, InternalError) as error:
         print(f"sgdcheck: {error}", file=sys.stderr)
         return statuses[type(error)]
     except BrokenPipeError:  # as in `sgdcheck list | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return DONE
     except KeyboardInterrupt:
-        print("sgdcheck: interrupted. The same command goes on from here.", file=sys.stderr)
+        print(_INTERRUPTION, file=sys.stderr)
         return INTERRUPTED
+    except Exception:  # Python's own status would be that of a refutation
+        traceback.print_exc()
+        return FAILED
 
 
 def _list(given: argparse.Namespace) -> int:
@@ -74,10 +80,10 @@ def _show(given: argparse.Namespace) -> int:
 
 
 def _constants(given: argparse.Namespace) -> int:
-    from sgdcheck.pipeline.stages.read import prepared
+    from sgdcheck.datasets.preparation import prepared_file
     from sgdcheck.report.markup import render
 
-    constants = prepared(validated(Source, _fields(given, Source)), given.seed).constants()
+    constants = prepared_file(validated(Source, _fields(given, Source)), given.seed).constants()
     if given.json:
         print(json.dumps(constants, indent=1))
     else:
@@ -87,24 +93,27 @@ def _constants(given: argparse.Namespace) -> int:
 
 
 def _data(given: argparse.Namespace) -> int:
-    commands.data(_fields(given, Source) | _fields(given, Trial), given.out, _run_options(given))
+    with _running(given) as options:
+        commands.data(_fields(given, Source) | _fields(given, Trial), given.out, options)
     return _conclude(given.out, "report.html", must_apply=False)
 
 
 def _bound(given: argparse.Namespace) -> int:
-    commands.bound(_fields(given, Conjecture), given.out, _run_options(given))
+    with _running(given) as options:
+        commands.bound(_fields(given, Conjecture), given.out, options)
     return _conclude(given.out, "figures/your-bound.png", must_apply=True)
 
 
 def _claim(given: argparse.Namespace) -> int:
-    commands.claim(given.file, given.out, _run_options(given))
+    with _running(given) as options:
+        commands.claim(given.file, given.out, options)
     return _conclude(given.out, "figures/your-claim.png", must_apply=True)
 
 
 def _reproduce(given: argparse.Namespace) -> int:
-    commands.reproduce(
-        {"claims": given.claims, "medium": given.medium}, given.folder, _run_options(given)
-    )
+    # Its workflow must be ended first, and so Ctrl-C raises an exception.
+    with _running(given, on_interrupt=signal.default_int_handler) as options:
+        commands.reproduce({"claims": given.claims, "medium": given.medium}, given.folder, options)
     print(
         f"Every verdict is the expected one. Start from {given.folder / 'figures' / 'README.md'}."
     )
@@ -138,10 +147,24 @@ def _conclude(out: Path, highlight: str, *, must_apply: bool) -> int:
     return BAD_INPUT if must_apply and verdicts == {"not-applicable"} else DONE
 
 
-def _run_options(given: argparse.Namespace) -> commands.RunOptions:
-    if signal.getsignal(signal.SIGINT) == signal.SIG_DFL:  # a workflow must be ended first
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-    return commands.RunOptions(given.seed, given.scale, given.cores, Status().show)
+@contextmanager
+def _running(given: argparse.Namespace, on_interrupt: Any = None) -> Iterator[commands.RunOptions]:
+    """Shows the progress of a long command, and ends it at Ctrl-C."""
+    status, own = Status(), os.getpid()
+
+    def end(*_: object) -> None:
+        """At once, since numba and DuckDB would swallow an exception, or make it another."""
+        if os.getpid() == own:
+            status.show("")
+            print(_INTERRUPTION, file=sys.stderr, flush=True)
+        os._exit(INTERRUPTED)
+
+    if signal.getsignal(signal.SIGINT) == signal.SIG_DFL:
+        signal.signal(signal.SIGINT, on_interrupt or end)
+    try:
+        yield commands.RunOptions(given.seed, given.scale, given.cores, status.show)
+    finally:
+        status.show("")
 
 
 def _fields(given: argparse.Namespace, model: type[BaseModel]) -> dict[str, Any]:
@@ -249,7 +272,7 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _cores(text: str) -> str:
+def _cores(text: str) -> int | None:
     if text != "all" and not (text.isdigit() and int(text) > 0):
         raise argparse.ArgumentTypeError("give a positive number, or all")
-    return text
+    return None if text == "all" else int(text)

@@ -14,11 +14,11 @@ from sgdcheck.advisor import candidates, trials
 from sgdcheck.advisor.advice import advise
 from sgdcheck.advisor.ranking import Ranking
 from sgdcheck.core.options import Dataset
+from sgdcheck.datasets.preparation import prepared_file
 from sgdcheck.engine.ensemble import simulate
 from sgdcheck.experiments.experiment import Context, Role
 from sgdcheck.experiments.solve import measure
 from sgdcheck.methods.samplers import Listed, Uniform
-from sgdcheck.pipeline.stages.read import prepared
 from sgdcheck.report.answer import answer
 from sgdcheck.report.scripts import scripts
 
@@ -34,7 +34,7 @@ def advised(path, rows, targets, **options):
     else:
         pd.DataFrame(rows).add_prefix("x").assign(y=targets).to_csv(path, index=False)
     dataset = Dataset(name="test", path=path, **options)
-    data = prepared(dataset, seed=0)
+    data = prepared_file(dataset, seed=0)
     context = Context(budget=T, batch=dataset.batch, own_steps=dataset.step or ())
     cases = [
         [measure(e, case, context) for case in e.cases_on(data.problem, Role.USER, context)]

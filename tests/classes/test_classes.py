@@ -112,7 +112,7 @@ def test_a_polylines_value_is_the_integral_of_its_gradient(rng):
 def test_pepits_worst_function_attains_the_known_worst_case(extent, step, quantity, known):
     method = sgd(step, FullBatch())
     worst = pep.WorstCase(extent, method, quantity, 3)
-    reached = replay.of_paths(worst.function(), method, quantity, 3, None).value()
+    reached = replay.of_paths(worst.function(), method, quantity, 3, None).in_doubles()
     assert (worst.value, reached) == pytest.approx((known, known), rel=2e-3)
 
 
@@ -121,7 +121,7 @@ def test_the_worst_function_of_two_components(rng):
         pep.Extent(L=1.0, mu=0.1, sigma2=1.0, components=2), sgd(0.5), "distance", 2
     )
     problem = worst.function()
-    assert replay.of_paths(problem, sgd(0.5), "distance", 2, None).value() == pytest.approx(
+    assert replay.of_paths(problem, sgd(0.5), "distance", 2, None).in_doubles() == pytest.approx(
         worst.value, rel=1e-3
     )
     assert np.abs(problem.objective.gradients(problem.w_star)).max() < 1e-6

@@ -20,7 +20,7 @@ import sgdcheck
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.options import Source
 from sgdcheck.datasets.arrays import stored
-from sgdcheck.pipeline.stages.read import prepared
+from sgdcheck.datasets.preparation import prepared_file
 from sgdcheck.problems.rows import dense
 
 X = np.array([[1.5, 2], [0, -1.25], [3, 0.5], [2.5, 4]])
@@ -32,7 +32,7 @@ BODY = CLEAN.partition("\n")[2]
 def load(path, content=None, **options):
     if content is not None:
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return prepared(Source(path=path, **options), seed=0)
+    return prepared_file(Source(path=path, **options), seed=0)
 
 
 def assert_clean(data):
@@ -293,7 +293,7 @@ def test_a_path_stands_for_a_data_frame(tmp_path):
 
 def test_a_data_frame_keeps_its_names(tmp_path):
     frame = pd.DataFrame({"it's": [1, 2, 3, 4], "Y": [5, 4, 13, 10], "y": [3, "1", 4, 1.0]})
-    found = prepared(Source(**stored(frame, tmp_path), target="y"), seed=0).constants()
+    found = prepared_file(Source(**stored(frame, tmp_path), target="y"), seed=0).constants()
     assert found == sgdcheck.constants(frame, target="y")
     assert found["features"] == ["it's", "Y"]
 

@@ -105,7 +105,7 @@ def assert_follows(problem, method, loop):
     paths = Draws(run, 0, range(20)).chunk(np.arange(T))[0]
     expected = [loop(path[:, 0]) for path in paths]
     np.testing.assert_allclose(simulate(run, 0)["iterate"][0], expected, atol=1e-12)
-    replayed = replay.iterates(problem, method, paths.swapaxes(0, 1))
+    replayed = replay.records(Run(problem, method, [T], ()), paths.swapaxes(0, 1))["iterate"]
     np.testing.assert_allclose(replayed[-1], expected, atol=1e-12)
 
 
@@ -114,12 +114,13 @@ def test_every_back_end_that_serves_an_example_gives_its_plain_loop(loop, exampl
     method = example(loop)
     assert_follows(PROBLEM, method, loop)
     expected = pytest.approx(np.mean([np.sum((loop(p) - BEST) ** 2) for p in PATHS]), rel=1e-10)
-    assert replay.of_paths(PROBLEM, method, "distance", T, None).value() == expected
+    assert replay.of_paths(PROBLEM, method, "distance", T, None).in_doubles() == expected
+    assert replay.of_paths(PROBLEM, method, "distance", T, None).in_50_digits() == [expected]
     assert (moments.refusal(PROBLEM, method) is None) == (loop in (heavy_ball, nesterov, saga))
     if not moments.refusal(PROBLEM, method):
         exact = moments.Moments(PROBLEM, method).expected(method.schedule, np.array([T]))
         assert exact["distance"][0] == expected
-        assert replay.of_moments(PROBLEM, method, "distance", T, 1.0).value() == expected
+        assert replay.of_moments(PROBLEM, method, "distance", T, 1.0).in_doubles() == expected
 
 
 def test_a_prox_with_a_regulariser_and_a_domain(example):
@@ -177,7 +178,8 @@ def test_any_update_is_written_out_as_it_runs_on_arrays(first, second):
         given = ETA, s.t, generate.constants(method.program), (w, vectors, scalars), scratch
         generate.update(method.program, by_row=False)(model, [i], [], *given)
         space["update"](s, type("Oracle", (), {"grad": staticmethod(grad)}), i, ETA)
-    replayed = replay.iterates(PROBLEM, method, np.array([2, 0, 1]).reshape(3, 1, 1))[-1, 0]
+    draws = np.array([2, 0, 1]).reshape(3, 1, 1)
+    replayed = replay.records(Run(PROBLEM, method, [3], ()), draws)["iterate"][0, 0]
     np.testing.assert_allclose([w, replayed], [s.w, s.w], rtol=1e-9)
 
 

@@ -8,6 +8,7 @@ import pytest
 import sgdcheck
 from sgdcheck import Cyclic, FullBatch, Start, algorithm
 from sgdcheck.backends import replay
+from sgdcheck.engine.run import Run
 
 RNG = np.random.default_rng(0)
 A, Y, W0 = RNG.standard_normal((5, 3)), RNG.standard_normal(5), RNG.standard_normal(3)
@@ -69,7 +70,8 @@ def test_a_random_update_with_jumps_runs_as_in_numpy(seed):
     draws = ((times - 1) % len(Y)).reshape(-1, 1, 1)[:, :, : int(not is_full)]
     expected = plain_loop(space["update"], is_full)
     np.testing.assert_allclose(compiled, expected, atol=1e-11)
-    np.testing.assert_allclose(replay.iterates(PROBLEM, method, draws)[1:, 0], expected, atol=1e-11)
+    replayed = replay.records(Run(PROBLEM, method, times, ()), draws)["iterate"][:, 0]
+    np.testing.assert_allclose(replayed, expected, atol=1e-11)
 
 
 def test_a_rule_is_rounded_in_the_same_way():
@@ -98,6 +100,7 @@ def test_counts_and_truths_are_numbers_in_every_back_end(share, expected):
 
     parabola = sgdcheck.problem([[1.0]], [0.0], start=[1.0])
     compiled = sgdcheck.run(parabola, update(), [4], record="iterate")["iterate"].item()
-    replayed = replay.iterates(parabola, update(), np.zeros((4, 1, 1), int))[-1].item()
+    run = Run(parabola, update(), [4], ())
+    replayed = replay.records(run, np.zeros((4, 1, 1), int))["iterate"].item()
     assert compiled == pytest.approx(np.prod([1 - expected(t) / 4 for t in range(4)]))
     assert replayed == pytest.approx(compiled)

@@ -49,7 +49,7 @@ if study.is_complete and study.config.medium == "paper" and not IS_QUICK:
 
 
 wildcard_constraints:
-    experiment=rf"{NAME}(\.{NAME})?",
+    experiment=NAME,
     problem=NAME,
     chapter=NAME,
     claim=NAME,
@@ -80,22 +80,10 @@ def claim_config(claim, *keys):
     return study.settings(study.claim(claim).experiment.name, None, *keys)
 
 
-def own_file(name):
-    """A user's claim file, for the jobs on its claim."""
-    return declarable(study.config.claim_file) if study.own and name == study.own.id else []
-
-
 def threads_of(wildcards):
-    """Every core, for a claim that is built alone and for a data set's one long job."""
-    is_alone = len(study.chosen) + bool(study.own) == 1 and not study.datasets
-    is_long = wildcards.get("experiment", "").endswith((".candidates", ".rescaled"))
-    return workflow.cores if (is_alone or is_long) and workflow.local_exec else 1
-
-
-def cases_of(wildcards):
-    if dataset := study.dataset(wildcards.experiment):
-        return expand(rules.read.output.problem, dataset=dataset.name)
-    return expand(rules.data.output.cases, experiment=wildcards.experiment)
+    """Every core, for a claim or a report that is built alone."""
+    count = len(study.chosen) + bool(study.own) + len(study.config.datasets)
+    return workflow.cores if count == 1 and workflow.local_exec else 1
 
 
 def shards_of(wildcards):

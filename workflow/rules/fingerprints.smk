@@ -3,8 +3,6 @@
 # Snakemake sees no imports, and one module holds a result's experiment, bound and figure. So a job
 # has a digest of just the parts that it uses, and is rerun when that changes.
 
-from sgdcheck.core.options import Source
-from sgdcheck.core.storage import sha256
 from sgdcheck.pipeline.fingerprints import code_digest, fingerprint, source_digest, without
 
 WORDS = ("says", "source", "quote", "credit", "published", "conclusion")
@@ -24,24 +22,15 @@ def once(function):
 
 @once
 def data_fingerprint(wildcards):
-    (experiment,) = study.experiments(wildcards.experiment, wildcards.get("problem"))
-    return fingerprint("data", experiment.name, experiment.cases, study.context(experiment.name))
-
-
-@once
-def read_fingerprint(wildcards):
-    dataset = study.datasets[wildcards.dataset]
-    files = [sha256(path) for path in (dataset.path, dataset.rhs) if path and path.is_file()]
-    options = dataset.model_dump(mode="json", include=set(Source.model_fields))
-    return fingerprint("read", options, files, study.config.seed)
+    experiment = study.experiment(wildcards.experiment, wildcards.get("problem"))
+    return fingerprint("data", experiment.name, experiment.cases, study.context)
 
 
 @once
 def solve_fingerprint(wildcards):
-    experiments = study.experiments(wildcards.experiment, wildcards.get("problem"))
-    on_data = bool(study.dataset(wildcards.experiment))
-    plans = [(e.name, e.plan, on_data and e.cases_on) for e in experiments]
-    return fingerprint("solve", plans, study.context(wildcards.experiment), wildcards.get("shard"))
+    experiment = study.experiment(wildcards.experiment, wildcards.get("problem"))
+    shard = wildcards.get("shard")
+    return fingerprint("solve", experiment.name, experiment.plan, study.context, shard)
 
 
 @once
@@ -49,7 +38,7 @@ def search_fingerprint(wildcards):
     claim = study.claim(wildcards.claim)
     statement = without(claim, *WORDS, "criterion", "erratum", "figure", "experiment")
     experiment = without(claim.experiment, "method", "symbols", "quantities", "prescribed")
-    return fingerprint("search", statement, experiment, study.context(claim.id))
+    return fingerprint("search", statement, experiment, study.context)
 
 
 def described(claim, *left_out):
@@ -90,5 +79,16 @@ def of_all_code(stage):
         source_digest(study.catalogue.folder),
         study.config.model_dump(mode="json", exclude={"shards"}),
         NOTEBOOKS,
-        study.own and described(study.own),
     )
+
+
+@once
+def own_fingerprint(wildcards):
+    settings = study.settings("", None, "conjecture", "claim_file", "medium")
+    return fingerprint("own_report", source_digest(), settings, study.own)
+
+
+@once
+def dataset_fingerprint(wildcards):
+    settings = study.context, study.config.medium, study.dataset(wildcards.dataset).datasets
+    return fingerprint("data_report", source_digest(), repr(settings))

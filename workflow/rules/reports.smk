@@ -1,49 +1,42 @@
 rule own_report:
-    """Report on the `conjecture` or the `claim_file` of the config."""
+    """Judge the `conjecture` or the `claim_file` of the config, as the commands do."""
     input:
-        runs=lambda wildcards: runs_of(study.own.id),
-        finds=lambda wildcards: finds_of(study.own.id),
-        verdict=lambda wildcards: verdicts_of([study.own]),
+        declarable(study.config.claim_file),
     output:
-        directory(RESULTS / "reports/own"),
+        RESULTS / "reports/own/provenance.json",
     log:
         LOGS / "reports/own.log",
     conda:
         ENVIRONMENT
+    threads: threads_of
     resources:
         mem_mb=2000,
-        runtime=10,
+        runtime=60,
     params:
-        claim=lambda wildcards: study.own.id,
-        finds=lambda wildcards, input: optional("--finds", input.finds),
-        config=lambda wildcards: claim_config(study.own.id, "claims", "medium"),
-        fingerprint=of_all_code("own_report"),
+        config=lambda w: study.settings("", None, "conjecture", "claim_file", "claims", "medium"),
+        fingerprint=own_fingerprint,
     shell:
-        "sgdcheck job own_report {params.claim} --runs {input.runs}{params.finds}"
-        " --verdict {input.verdict} --out {output}"
+        "sgdcheck job own_report --out {output}"
         " --config {params.config:q} --fingerprint {params.fingerprint} --log {log}"
 
 
 rule data_report:
-    """Judge the theorems on a data set of the config, and rank the schedules."""
+    """Rank the schedules on a data set of the config, and judge the theorems there."""
     input:
-        problem=rules.read.output.problem,
-        runs=lambda w: expand(
-            rules.solve.output.runs, experiment=[f"{w.dataset}.{part}" for part in study.on_data]
-        ),
+        lambda wildcards: declarable(*study.dataset(wildcards.dataset).data_files),
     output:
-        directory(RESULTS / "reports/data-{dataset}"),
+        RESULTS / "reports/data-{dataset}/provenance.json",
     log:
         LOGS / "reports/data-{dataset}.log",
     conda:
         ENVIRONMENT
+    threads: threads_of
     resources:
         mem_mb=2000,
-        runtime=10,
+        runtime=120,
     params:
-        config=lambda w: study.settings(f"{w.dataset}.", None, "claims", "medium"),
-        fingerprint=of_all_code("data_report"),
+        config=lambda wildcards: study.settings("", None, "datasets", "claims", "medium"),
+        fingerprint=dataset_fingerprint,
     shell:
-        "sgdcheck job data_report {wildcards.dataset} --cases {input.problem} --runs {input.runs}"
-        " --out {output}"
+        "sgdcheck job data_report {wildcards.dataset} --out {output}"
         " --config {params.config:q} --fingerprint {params.fingerprint} --log {log}"

@@ -1,7 +1,7 @@
 rule shard:
     """Run one share of an experiment's replicates, if the config has `shards`."""
     input:
-        cases=cases_of,
+        cases=rules.data.output.cases,
     output:
         cacheable(RESULTS / "shards/{experiment}/{shard}", "records"),
     log:
@@ -22,12 +22,9 @@ rule shard:
 
 
 rule solve:
-    """Run the solvers and the exact moments, or merge their shards. No bound is known here.
-
-    On a data set the experiment is DATASET.PART: a chapter's theorems, or a part of the advice.
-    """
+    """Run the solvers and the exact moments, or merge their shards. No bound is known here."""
     input:
-        cases=cases_of,
+        cases=rules.data.output.cases,
         shards=shards_of,
     output:
         cacheable(RESULTS / "runs/{experiment}", "runs"),

@@ -108,15 +108,12 @@ class Ranking:
         rows = []
         for result, leader in zip(self.results, self.leaders, strict=True):
             candidate = result.candidate
-            (twin,) = (r for r in self.of(candidate.family) if r.candidate.is_reshuffled)
             rows.append(
                 {
                     "candidate": candidate.name,
                     "step": candidate.recipe,
                     "excess loss": result.excess,
                     "epochs to target": result.epochs,
-                    "excess, reshuffled": twin.excess,
-                    "epochs, reshuffled": twin.epochs,
                     "guarantee": candidate.guarantee or "none",
                     "rank": self.results.index(leader) + 1,
                     "loss": result.loss,

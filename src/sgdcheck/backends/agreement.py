@@ -1,14 +1,15 @@
 """Wherever two back ends apply they must agree, or the build fails."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from sgdcheck.backends import moments, paths, pep, replay
-from sgdcheck.core.arrays import Array
-from sgdcheck.core.errors import CheckFailedError
+from sgdcheck.core.arrays import Array, log_times
+from sgdcheck.core.errors import InternalError
 from sgdcheck.core.seeds import generator
-from sgdcheck.engine.run import Run
+from sgdcheck.engine.run import Records, Run
 from sgdcheck.evidence.statistics import probability_limits
 from sgdcheck.methods.method import Method
 from sgdcheck.methods.samplers import Listed, Weighted
@@ -20,13 +21,19 @@ _TOLERANCE, _SOLVER_ERROR, _MOST_ATTAINED = 1e-7, 1e-3, 3
 _DRAWS_AN_INDEX, _FALSE_ALARM, _MOST_INDICES = 64, 1e-12, 4096
 
 
+# A result may lie this many times as far from its replay as the replay's own neighbours do.
+_SPREAD = 100
+_SIZES = ("distance", "excess", "gradient")
+
+
 def require_same(what: str, name: str, first: Array, second: Array, allowed: Array | float) -> None:
     """Where both are finite."""
     with np.errstate(invalid="ignore"):
         apart = np.abs(first - second) > allowed
     if (apart := apart & np.isfinite(first) & np.isfinite(second)).any():
-        raise CheckFailedError(
-            f"{what} disagree on {name!r}: {first[apart][0]:.10g} against {second[apart][0]:.10g}"
+        raise InternalError(
+            f"{what} disagree on {name!r}: {first[apart][0]:.10g} against {second[apart][0]:.10g}. "
+            "That is a fault of sgdcheck, and says nothing about the claim"
         )
 
 
@@ -35,34 +42,72 @@ def check_engine(problem: Problem, method: Method, record: tuple[str, ...] = ())
 
     It is the very loop that a run with this `record` gets.
     """
+    if problem.objective.accumulate and not isinstance(method.sampler, Listed):
+        _check_draws(problem, method)
+        _follow(Run(problem, method, np.arange(_UPDATES + 1), record), (), _NEIGHBOURS)
+
+
+def check_run(run: Run, updates: int) -> None:
+    """The same for this many updates, and for the sizes that the run records."""
+    if run.problem.objective.accumulate and not isinstance(run.method.sampler, Listed):
+        sizes = [name for name in run.record if name.endswith(_SIZES)]
+        times = np.append(0, log_times(updates, 8))
+        _follow(Run(run.problem, run.method, times, run.record), sizes, _NEIGHBOURS // 8)
+
+
+def check_value(name: str, measured: float, rounding: float, made: replay.Replay) -> list[float]:
+    """The replay's value in doubles and in 50 digits. The measured one must be either of them.
+
+    A run that magnifies rounding, or chooses by it, may differ as much as its own neighbours do.
+    """
+    values = [made.in_doubles(), *made.in_50_digits()]
+    nearest = min(values, key=lambda value: abs(value - measured))
+    allowed = rounding + _SPREAD * abs(values[-1] - values[0])
+    for k in range(1, _NEIGHBOURS // 4):
+        if abs(nearest - measured) > allowed:
+            allowed = np.maximum(allowed, _SPREAD * abs(made.in_doubles(neighbour=k) - values[0]))
+    sides = np.array([measured]), np.array([nearest])
+    require_same("a counterexample and its replay", name, *sides, allowed)
+    return values
+
+
+def _follow(run: Run, sizes: Sequence[str], neighbours: int) -> None:
     from sgdcheck.engine.draws import Draws  # numba is slow to import
     from sgdcheck.engine.ensemble import simulate
 
-    objective = problem.objective
-    if isinstance(method.sampler, Listed) or not objective.accumulate:
-        return
-    _check_draws(problem, method)
-    if objective.n * problem.d > _MOST_NUMBERS or not objective.plain:
+    problem, updates, plain_form = run.problem, int(run.times[-1]), run.problem.objective.plain
+    if problem.objective.n * problem.d > _MOST_NUMBERS or not plain_form:
         return
     # From a point of no special kind, so that rounding settles no tie.
     shift = generator("agreement").standard_normal(problem.d) * (np.abs(problem.start).max() or 1)
-    runs, times = _RUNS if method.sampler.random else 1, np.arange(_UPDATES + 1)
-    run = Run(_from(problem, 1e-3 * shift), method, times, ("iterate", *record), runs)
-    indices, kicks = Draws(run, 0, range(runs)).chunk(np.arange(_UPDATES))
+    runs, record = _RUNS if run.method.sampler.random else 1, ("iterate", *run.record)
+    run = replace(run, problem=_from(problem, 1e-3 * shift), record=record, replicates=runs)
+    indices, kicks = Draws(run, 0, range(runs)).chunk(np.arange(updates))
     noise = {"noise": kicks.reshape(-1, problem.d)} if kicks.size else {}
-    draws = np.arange(runs * _UPDATES).reshape(runs, -1, 1) if noise else indices
+    draws = np.arange(runs * updates).reshape(runs, -1, 1) if noise else indices
 
-    def replayed(share: float) -> Array:
-        return replay.iterates(_from(problem, share * shift), method, draws.swapaxes(0, 1), **noise)
+    def replayed(neighbour: int) -> Records:
+        start = _from(problem, (1e-3 + neighbour * replay.NUDGE) * shift)
+        numbers = {name: replay.nudged(x, neighbour) for name, x in plain_form.numbers.items()}
+        again = replace(run, problem=start, record=tuple(sizes))
+        return replay.records(again, draws.swapaxes(0, 1), numbers=numbers, **noise)
 
-    compiled, plain = simulate(run, 0)["iterate"], replayed(1e-3)
-    with np.errstate(invalid="ignore"):
-        allowed = _TOLERANCE * np.maximum.accumulate(np.abs(plain).max(axis=2, keepdims=True))
-        # A run that magnifies rounding, or chooses by it, differs as much from its own neighbours.
-        for k in range(1, _NEIGHBOURS) if (np.abs(compiled - plain) > allowed).any() else ():
-            moved = np.abs(replayed(1e-3 + k * 1e-13) - plain).max(axis=2, keepdims=True)
-            allowed = np.maximum(allowed, 100 * moved)
-    require_same("the compiled loop and its replay", problem.name, compiled, plain, allowed)
+    def largest(values: Array) -> Array:
+        """Over the coordinates, and over the times so far."""
+        sizes = np.abs(values).max(axis=2, keepdims=True) if values.ndim == 3 else np.abs(values)
+        return np.maximum.accumulate(sizes)
+
+    compiled, plain = simulate(run, 0), replayed(0)
+    with np.errstate(all="ignore"):
+        for name in ("iterate", *sizes):
+            ours, theirs = compiled[name][1:], plain[name][1:]
+            allowed = _TOLERANCE * largest(plain[name])[1:]
+            # A run that magnifies rounding, or chooses by it, differs as much from its neighbours.
+            for k in range(1, neighbours):
+                if (np.abs(ours - theirs) > allowed).any():
+                    moved = largest(replayed(k)[name][1:] - theirs)
+                    allowed = np.maximum(allowed, _SPREAD * moved)
+            require_same("the compiled loop and its replay", problem.name, ours, theirs, allowed)
 
 
 def checked_moments(problem: Problem, method: Method, *, averaged: bool = False) -> moments.Moments:
@@ -108,7 +153,7 @@ def checked_worst_case(extent: pep.Extent, method: Method, quantity: str, update
     if np.isfinite(worst.value):
         made = replay.of_paths(worst.function(), method, quantity, updates, None)
         assert made
-        reached = replace(made, work=np.inf).value()
+        reached = made.in_doubles()
         claimed = value if np.isfinite(extent.L) and not is_wider else min(value, reached)
         sides = np.array([claimed]), np.array([reached])
         require_same("PEPit and the replay", pep.NAME, *sides, _SOLVER_ERROR * worst.scale)
@@ -132,7 +177,7 @@ def _check_draws(problem: Problem, method: Method) -> None:
     extreme = np.argsort((counts - indices.size * stated) / np.sqrt(stated + 1e-300))[[0, -1]]
     lower, upper = probability_limits(counts[extreme], indices.size, _FALSE_ALARM / (2 * n))
     if (wrong := extreme[(stated[extreme] < lower) | (stated[extreme] > upper)]).size:
-        raise CheckFailedError(
+        raise InternalError(
             f"the sampler and its law disagree on {problem.name!r}: index {wrong[0]} was drawn "
             f"{counts[wrong[0]]} times, and not about {indices.size * stated[wrong[0]]:.0f}"
         )

@@ -7,6 +7,7 @@ counterexample, and as it stands it is the body of that counterexample's script.
 import ast
 import textwrap
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import exp, log
 from types import SimpleNamespace
@@ -30,6 +31,8 @@ from sgdcheck.problems.problem import Problem
 
 # How many numbers a replay may work through in 50 digits, which takes about a second.
 _MOST_PRECISE_WORK = 40_000
+# A neighbour of a problem differs from it by about this share of each number.
+NUDGE = 1e-13
 
 
 def follow(
@@ -86,24 +89,26 @@ def by_moments(
         [1, np.hstack([np.ravel(v) for v in first.values()]) - centre, [0] * d * averaged]
     )
 
-    def matrix(i: Any, eta: float) -> Any:
+    def matrices(eta: float) -> Any:
+        """The map of x for each batch, from what an update makes of 0 and of the unit vectors."""
         probes = centre + np.eye(len(centre) + 1, len(centre), k=-1, dtype=int)
-        parts = np.split(probes, np.cumsum([v.size for v in first.values()])[:-1], axis=1)
-        s = SimpleNamespace(
-            **{k: p.reshape(-1, *first[k].shape[1:]) for k, p in zip(first, parts, strict=True)}
-        )
-        update(s, f, i and np.full((len(probes), 1), i), 0, eta)
-        moved = np.hstack([v.reshape(len(probes), -1) for v in vars(s).values()])
-        one = np.eye(len(x), dtype=int) + 0 * x
-        one[1 : len(probes), : len(probes)] = np.vstack([moved[0] - centre, moved[1:] - moved[0]]).T
-        one[len(probes) :, 1 : d + 1] = np.eye(d * averaged, d, dtype=int)
-        return one
+        ends = np.cumsum([v.size for v in first.values()])[:-1]
+        parts = zip(first, np.split(np.tile(probes, (len(chances), 1)), ends, axis=1), strict=True)
+        s = SimpleNamespace(**{k: p.reshape(-1, *first[k].shape[1:]) for k, p in parts})
+        update(s, f, batches and np.repeat(batches, len(probes))[:, None], 0, eta)
+        moved = np.dstack([v.reshape(len(chances), len(probes), -1) for v in vars(s).values()])
+        maps = np.tile(np.eye(len(x), dtype=int) + 0 * x, (len(chances), 1, 1))
+        maps[:, 1 : len(probes), 0] = moved[:, 0] - centre
+        maps[:, 1 : len(probes), 1 : len(probes)] = (moved[:, 1:] - moved[:, :1]).swapaxes(1, 2)
+        maps[:, len(probes) :, 1 : d + 1] = np.eye(d * averaged, d, dtype=int)
+        return maps
 
     moment, t = np.kron(x, x), 0
     for eta, updates in stages:
-        maps = [matrix(i, eta) for i in batches]
-        mean = np.tensordot(chances, maps, axes=1)
-        square = np.tensordot(chances, [np.kron(one, one) for one in maps], axes=1)
+        maps = matrices(eta)
+        weighted = maps * np.reshape(chances, (-1, 1, 1))
+        mean = weighted.sum(axis=0)
+        square = np.tensordot(weighted, maps, axes=(0, 0)).swapaxes(1, 2).reshape(len(moment), -1)
         square = factor * square + (1 - factor) * np.kron(mean, mean)
         moment, t = np.linalg.matrix_power(square, updates) @ moment, t + updates
     moment = moment.reshape(len(x), len(x))
@@ -119,25 +124,26 @@ def by_moments(
     )
 
 
-def iterates(problem: Problem, method: Method, draws: Array, **changes: Any) -> Array:
-    """As (time, path, coordinate), along draws that are given as (update, path, batch)."""
-    with np.errstate(all="ignore"):
-        return np.array(
-            [s.w for s in _states(problem, method, _oracle(problem, method, **changes), draws)]
-        )
-
-
-def records(run: Run, draws: Array) -> Records:
-    """What the engine would record along these draws, for a problem that it cannot compile."""
+def records(run: Run, draws: Array, **changes: Any) -> Records:
+    """What the engine should record along these draws, given as (update, path, batch)."""
     problem, times = run.problem, np.asarray(run.times)
-    f, ends = _oracle(problem, run.method), (problem.minimiser, problem.constants.F_star)
+    f, ends = _oracle(problem, run.method, **changes), (problem.minimiser, problem.constants.F_star)
     with np.errstate(all="ignore"):
         states = list(_states(problem, run.method, f, draws))
         values = {"iterate": np.array([states[t].w for t in times])}
         for name in set(run.record) - {"iterate"}:
-            values[name] = np.array([measure(name, iter(states[: t + 1]), f, *ends) for t in times])
+            # A size that is taken over the earlier iterates needs one of them.
+            counts = np.maximum(times, "-" in name) + 1
+            values[name] = np.array([measure(name, iter(states[:k]), f, *ends) for k in counts])
             values[name][np.isnan(values[name])] = np.inf
     return Records(times, values, ~np.isfinite(values["iterate"]).all(axis=2))
+
+
+def nudged(numbers: Any, *neighbour: int) -> Any:
+    """Floats, each moved by a little more than rounding. The neighbour 0 is the original."""
+    if not neighbour[0] or np.asarray(numbers).dtype != float:
+        return numbers
+    return numbers * (1 + NUDGE * np.random.default_rng(neighbour).normal(size=np.shape(numbers)))
 
 
 def _oracle(problem: Problem, method: Method, **changes: Any) -> Any:
@@ -162,15 +168,18 @@ class Replay:
     rule: Part | None
     work: float = 0
 
-    def value(self) -> float:
-        """To 50 digits where that is quick, and every step has a value there."""
+    def in_doubles(self, neighbour: int = 0) -> float:
+        """What its script prints; or the same for a neighbour of its problem."""
+        tree = ast.parse(self.code)
+        return self._value(_Nudged(neighbour).visit(tree) if neighbour else tree, {})
+
+    def in_50_digits(self) -> list[float]:
+        """One value where that is quick and every step has one, and otherwise none."""
         if self.work <= _MOST_PRECISE_WORK:
-            try:
-                with mpmath.workdps(DIGITS):
-                    return self._value(_Precise().visit(ast.parse(self.code)), _PRECISE_NAMES)
-            except (ZeroDivisionError, TypeError):  # as where np.where passes over a 0/0
-                pass
-        return self._value(ast.parse(self.code), {})
+            # It raises, for instance, where np.where passes over a 0/0.
+            with suppress(ZeroDivisionError, TypeError), mpmath.workdps(DIGITS):
+                return [self._value(_Precise().visit(ast.parse(self.code)), _PRECISE_NAMES)]
+        return []
 
     def source(self) -> str:
         """The code, below all that it needs."""
@@ -234,7 +243,7 @@ def of_moments(
     indices, chances = paths.single_draws(problem, method)
     is_full = not method.sampler.batch
     arguments = {
-        "batches": [None] if is_full else indices[:, None].tolist(),
+        "batches": None if is_full else indices.tolist(),
         "chances": [1] if is_full else chances.tolist(),
         "factor": factor,
     }
@@ -306,6 +315,20 @@ def _stages(schedule: Schedule, updates: int) -> str:
     tree = parse(schedule.text)
     bound = "".join(f", {n}={float(schedule.symbols[n])!r}" for n in sorted(names(tree) - {"t"}))
     return f"[((lambda t{bound}: {ast.unparse(tree)})(t), 1) for t in range({updates})]"
+
+
+@dataclass
+class _Nudged(ast.NodeTransformer):
+    """Moves the problem's numbers and the step sizes, but none in the method's own formulas."""
+
+    neighbour: int
+    count: int = 0
+
+    def visit(self, node: ast.AST) -> Any:
+        if isinstance(node, ast.Constant) and isinstance(node.value, float):
+            self.count += 1
+            return ast.Constant(float(nudged(node.value, self.neighbour, self.count)))
+        return node if isinstance(node, ast.FunctionDef | ast.Lambda) else self.generic_visit(node)
 
 
 class _Precise(ast.NodeTransformer):

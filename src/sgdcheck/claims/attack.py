@@ -1,18 +1,20 @@
-"""The search stage: tries to break a claim, and audits it if it stands."""
+"""Tries to break a claim, confirms what breaks it, and audits it if it stands."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from textwrap import fill
 
 from sgdcheck.claims import witness
 from sgdcheck.claims.audit import Audit, audit
 from sgdcheck.claims.claim import Claim, Statement, Verdict
 from sgdcheck.claims.free_constant import FreeConstant, fixed_at, smallest_constant
-from sgdcheck.claims.judge import Judgement, judge
+from sgdcheck.claims.judge import CaseJudgement, Judgement, judge
 from sgdcheck.claims.search import CLEAR, Search, by_margin, within
-from sgdcheck.experiments.experiment import Context, Role
+from sgdcheck.core.cores import shared_out
+from sgdcheck.experiments.experiment import Case, Context, Role
 from sgdcheck.experiments.pictures import picture
-from sgdcheck.experiments.solve import TIGHTEST, Measured
+from sgdcheck.experiments.solve import TIGHTEST, Measured, measure_all
 
 # How many families go on to climb for a tightness, and the margin at which one is reached.
 _LEADING, _ATTAINED = 4, -0.001
@@ -29,6 +31,11 @@ class Findings:
     script: str | None = None  # reproduces the counterexample among `cases`
     audits: Sequence[Audit] = field(default_factory=tuple)
     free: FreeConstant | None = None
+    left_out: Sequence[str] = ()  # the cases whose violation is an artefact of rounding
+
+    def beside(self, fixed: Sequence[Measured]) -> list[Measured]:
+        """All the cases that the verdict rests on."""
+        return [case for case in (*fixed, *self.cases) if case.name not in self.left_out]
 
     def settled(self, claim: Claim) -> Claim:
         """The claim with its free constant at the smallest value that survived."""
@@ -37,12 +44,23 @@ class Findings:
         return replace(claim, statement=fixed_at(claim.statement, self.free.name, self.free.value))
 
 
+def examined(
+    claim: Claim, context: Context, report: Callable[[str], None]
+) -> tuple[list[Measured], Findings]:
+    """All the evidence on a claim: its fixed cases, and what an attack finds."""
+    fixed = measure_all(claim.experiment, list(claim.experiment.cases(context)), context, report)
+    return fixed, attack(claim, context, fixed, report)
+
+
 def attack(
     claim: Claim,
     context: Context,
     fixed: Sequence[Measured],
     report: Callable[[str], None] = lambda message: None,
 ) -> Findings:
+    own_cases = partial(claim.experiment.cases, context)
+    if not claim.is_searched:
+        return Findings(left_out=unconfirmed(claim, context, fixed, own_cases))
     search = Search(claim.experiment, context, report)
     search.survey(context.pick(*SURVEYED))
     fixed = [case for case in fixed if case.role not in (Role.CONTROL, Role.ILLUSTRATION)]
@@ -68,7 +86,10 @@ def attack(
     counts = search.counts
     unserved = {name: why for name, why in search.refusals.items() if name not in counts}
     findings = replace(findings, cases=found, tried=counts, reach=search.reach, unserved=unserved)
-    judgement = judge(claim, [*fixed, *found])
+    made = (replace(search.case(case.origin), name=case.name) for case in found if case.origin)
+    left_out = unconfirmed(claim, context, [*fixed, *found], lambda: [*own_cases(), *made])
+    findings = replace(findings, left_out=left_out)
+    judgement = judge(claim, findings.beside(fixed))
     if judgement.verdict == Verdict.REFUTED:
         return _with_witness(findings, search, judgement)
     if claim.expected != Verdict.HOLDS or claim.regime is None:
@@ -79,6 +100,27 @@ def attack(
         for s in claim.statements
     ]
     return replace(findings, audits=audits)
+
+
+def unconfirmed(
+    claim: Claim,
+    context: Context,
+    measured: Sequence[Measured],
+    cases: Callable[[], Iterable[Case]],
+) -> list[str]:
+    """Checks each case that refutes the claim, and names those that only rounding made do so."""
+    if (judgement := judge(claim, measured)).verdict != Verdict.REFUTED:
+        return []
+    by_name = {case.name: case for case in cases()}
+
+    def is_sound(judged: CaseJudgement) -> bool:
+        assert judged.witness
+        case = by_name[judged.case.name]
+        plan = (case.plan or claim.experiment.plan)(case, context)
+        return witness.is_confirmed(judged.witness.points, judged.witness.index, plan)
+
+    checked = zip(judgement.deciding, shared_out(is_sound, judgement.deciding), strict=True)
+    return [judged.case.name for judged, is_real in checked if not is_real]
 
 
 def _counterexample(

@@ -87,7 +87,6 @@ class Sharper:
 @dataclass(frozen=True)
 class Published:
     finding: str
-    but: str = ""  # why meeting our criterion replicates it only in part
 
 
 @dataclass(frozen=True, kw_only=True)

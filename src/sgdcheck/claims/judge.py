@@ -1,8 +1,9 @@
 """From points to the verdict of a case, and from cases to the verdict of a claim."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import nan
+from typing import Self
 
 import numpy as np
 
@@ -57,11 +58,27 @@ class CaseJudgement:
     compared: Sequence[Points]
     # The first point that refutes, or else the closest one.
     witness: Point | None
-    tightness: float
+    statuses: Sequence[Array]  # of the points of each of `compared`
     note: str
+    tightness: float = nan
 
-    def largest_ratio(self, statement: Statement, regime: tuple[str, ...]) -> float:
-        return _largest_ratio(statement, regime, self.compared)
+    def largest_ratio(self, statement: Statement, regime: tuple[str, ...] | None) -> float:
+        """In the regime, or without one anywhere. Only a point that refutes counts as above 1."""
+        ratios = [
+            np.where(status == Status.REFUTED, points.ratios, np.minimum(points.ratios, 1))[inside]
+            for points, status in zip(self.compared, self.statuses, strict=True)
+            if points.statement is statement
+            for inside in [points.resolved if regime is None else points.in_regime(regime)]
+        ]
+        return float(np.fmax.reduce(np.concatenate([[nan], *ratios])))
+
+    def with_tightness(self, statement: Statement, regime: tuple[str, ...] | None) -> Self:
+        """A violation counts wherever it lies. If it has no ratio, the case has no tightness."""
+        tightness = self.largest_ratio(statement, regime)
+        if self.witness and self.verdict == Verdict.REFUTED:
+            tightness = np.fmax(tightness, self.witness.points.ratios[self.witness.index])
+            tightness = tightness if tightness > 1 else nan
+        return replace(self, tightness=float(tightness))
 
     @property
     def evidence(self) -> Evidence:
@@ -75,6 +92,7 @@ class Judgement:
     verdict: Verdict
     cases: Sequence[CaseJudgement]
     controls: Sequence[CaseJudgement]
+    counts_every_point: bool = False  # towards the tightness, since none lies in the regime
 
     @property
     def deciding(self) -> list[CaseJudgement]:
@@ -92,7 +110,8 @@ class Judgement:
 
     @property
     def tightest(self) -> CaseJudgement | None:
-        return _strongest(self.cases, lambda case: case.tightness)
+        cases = self.deciding if self.verdict == Verdict.REFUTED else self.cases
+        return _strongest(cases, lambda case: case.tightness)
 
     @property
     def tightness(self) -> float:
@@ -128,7 +147,9 @@ class Judgement:
             for control in self.controls
             if control.verdict != Verdict.REFUTED and claim.expected == Verdict.HOLDS
         ]
-        if claim.expected not in (None, self.verdict):
+        # Runs that can neither confirm nor refute a statement have still put it to the test.
+        has_survived = (claim.expected, self.verdict) == (Verdict.HOLDS, Verdict.NOT_REFUTED)
+        if claim.expected not in (None, self.verdict) and not has_survived:
             found.append(f"{claim.id}: expected {claim.expected}, but it came out {self.verdict}")
         return found
 
@@ -145,7 +166,10 @@ def judge(claim: Claim, measured: Sequence[Measured]) -> Judgement:
         verdict = Verdict.DEPENDS if claim.kind == "remark" else Verdict.HOLDS
     if claim.expected is None and verdict == Verdict.HOLDS:
         verdict = Verdict.NOT_REFUTED  # cases are no proof of a conjecture
-    return Judgement(claim, verdict, cases, controls)
+    has_none = claim.regime is not None and all(np.isnan(case.tightness) for case in cases)
+    if is_out_of_regime := has_none and claim.is_unfamiliar:
+        cases = [case.with_tightness(claim.statement, None) for case in cases]
+    return Judgement(claim, verdict, cases, controls, is_out_of_regime)
 
 
 def judge_case(claim: Claim, case: Measured) -> CaseJudgement | None:
@@ -160,16 +184,15 @@ def judge_case(claim: Claim, case: Measured) -> CaseJudgement | None:
     notes = [points.observation.note for points in compared]
     if worst == Status.OUTSIDE:
         notes = [compared[0].broken_hypothesis]
-    return CaseJudgement(
+    judged = CaseJudgement(
         case=case,
         verdict=_VERDICTS[worst],
         compared=compared,
         witness=_witness(compared, statuses, worst),
-        tightness=nan
-        if claim.regime is None
-        else _largest_ratio(claim.statement, claim.regime, compared),
+        statuses=statuses,
         note="; ".join(dict.fromkeys(filter(None, notes))),
     )
+    return judged if claim.regime is None else judged.with_tightness(claim.statement, claim.regime)
 
 
 def _require_evaluable(points: Points) -> None:
@@ -190,7 +213,7 @@ def _witness(compared: Sequence[Points], statuses: Sequence[Array], worst: Statu
         return None
     if worst == Status.REFUTED:
         return next(
-            Point(points, int(np.argmax(status == worst)))
+            Point(points, int(np.argmax((status == worst) * (1 + points.resolved))))
             for points, status in zip(compared, statuses, strict=True)
             if worst in status
         )
@@ -203,17 +226,6 @@ def _witness(compared: Sequence[Points], statuses: Sequence[Array], worst: Statu
                 Point(points, int(np.argmax(np.where(points.applicable, score, -3.0))))
             )
     return max(candidates, key=lambda p: (p.points.resolved[p.index], round(p.margin, 7)))
-
-
-def _largest_ratio(
-    statement: Statement, regime: tuple[str, ...], compared: Sequence[Points]
-) -> float:
-    ratios = [
-        (points.measured[inside] / points.bound[inside]).max()
-        for points in compared
-        if points.statement is statement and (inside := points.in_regime(regime)).any()
-    ]
-    return float(max(ratios, default=nan))
 
 
 def _strongest(

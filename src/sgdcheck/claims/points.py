@@ -16,6 +16,9 @@ from sgdcheck.evidence.observation import WARM_UP, Evidence, Observation
 from sgdcheck.experiments.experiment import Role
 from sgdcheck.experiments.solve import Measured
 
+# A size says something once it is this many times what rounding can do.
+RESOLVED = 1e3
+
 
 class Status(IntEnum):
     OUTSIDE = 0  # a hypothesis is not met
@@ -102,7 +105,7 @@ class Points:
     @property
     def resolved(self) -> Array:
         """Applicable points at which the margin is more than rounding and can be compared."""
-        above_floor = np.abs(self.measured) + np.abs(self.bound) > 1e3 * self.observation.floor
+        above_floor = np.abs(self.measured) + np.abs(self.bound) > RESOLVED * self.observation.floor
         is_number = np.isfinite(self.measured) & ~np.isnan(self.bound)
         return np.asarray(self.applicable & above_floor & is_number)
 
@@ -110,8 +113,24 @@ class Points:
     def clearly_violated(self) -> Array:
         return np.asarray(self.violated & self.resolved)
 
+    def is_violation(self, point: int, measured: float, bound: float) -> bool:
+        """Whether these two sides, in the place of that point's own, would violate it."""
+        sides = self.observation.column(measured), self.observation.column(bound)
+        return bool(np.isfinite(measured) and self._wrong(*sides)[point])
+
     def in_regime(self, regime: tuple[str, ...]) -> Array:
         return np.asarray(self.resolved & (self.regime_excess(regime) <= 0))
+
+    @property
+    def ratios(self) -> Array:
+        """Of the two sides, with a violation above 1; or NaN, if the divisor is not positive."""
+        low, high = self.measured, self.bound
+        if self.statement.relation == ">=":
+            low, high = high, low
+        elif self.statement.relation == "==":
+            low, high = np.maximum(low, high), np.minimum(low, high)
+        with np.errstate(all="ignore"):
+            return np.where(high > 0, low / high, np.nan)
 
     def regime_excess(self, regime: tuple[str, ...]) -> Array:
         """How far each point is from counting towards a tightness, from 0 where it does up to 1."""

@@ -20,7 +20,7 @@ from sgdcheck.claims.climbing import Climb, turns
 from sgdcheck.claims.families import pep_questions, pep_refusal, searched_families, worst_function
 from sgdcheck.claims.points import Points, compare
 from sgdcheck.claims.pool import Pool
-from sgdcheck.claims.witness import confirmed_violation
+from sgdcheck.claims.witness import is_confirmed
 from sgdcheck.classes.family import Family
 from sgdcheck.core.arrays import Array
 from sgdcheck.core.cores import Helper, shared_out, spare
@@ -299,9 +299,10 @@ class Search:
         if not violated:
             return False
         plan = self.experiment.plan(self.case(case.origin), self.context)
-        if not (is_confirmed := any(confirmed_violation(points, plan) for points in violated)):
-            self.discredited.add(case.name)
-        return is_confirmed
+        if any(is_confirmed(p, int(np.argmax(p.clearly_violated)), plan) for p in violated):
+            return True
+        self.discredited.add(case.name)
+        return False
 
     def pressed_ends(
         self, case: Measured, statement: Statement, score: Score, gain: float

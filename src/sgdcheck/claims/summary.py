@@ -22,7 +22,7 @@ def verdict_on(
     entry: Exhibit, fixed: Sequence[Measured], found: Findings, context: Context
 ) -> dict[str, Any]:
     """All that is to be said of a claim or an exhibit, apart from its figure."""
-    measured = [*fixed, *found.cases]
+    measured = found.beside(fixed)
     said: dict[str, Any] = {
         "id": entry.id,
         "says": entry.says,
@@ -64,6 +64,7 @@ def described(claim: Claim) -> dict[str, Any]:
             for name, meaning in claim.experiment.symbols.items()
         ],
         "quote": claim.quote,
+        "is_plain_text": claim.is_unfamiliar,
         "criterion": claim.is_our_criterion,
         "credit": claim.credit,
         "erratum": asdict(claim.erratum) if claim.erratum else None,
@@ -79,6 +80,8 @@ def _summarised(judgement: Judgement, findings: Findings, context: Context) -> d
         "evidence": judgement.evidence or "",
         "tightness": _number(judgement.tightness),
         "regimes": _regimes(judgement),
+        "counts_every_point": judgement.counts_every_point,
+        "left_out": list(findings.left_out),
         "counts": {verdict: counts[verdict] for verdict in Verdict if counts[verdict]},
         "cases": [_case(claim, case) for case in (*judgement.cases, *judgement.controls)],
         "exemplar": _case(claim, exemplar) if exemplar else None,
@@ -127,7 +130,7 @@ def _regimes(judgement: Judgement) -> list[dict[str, Any]]:
         {
             "name": name,
             "when": list(regime),
-            "tightness": _number(judgement.tightness_in(regime)),
+            "tightness": _number(judgement.tightness_in(regime) if name else judgement.tightness),
             "real tightness": _number(judgement.tightness_in(regime, Role.REAL)),
             "early real tightness": None
             if name

@@ -89,7 +89,7 @@ class PanelRows:
 
 def tabulate(entry: Exhibit, fixed: Sequence[Measured], found: Findings, stem: Path) -> Any:
     """Writes the figure's numbers and its table beside `stem`, and describes its panels."""
-    measured, figure, judgement = [*fixed, *found.cases], entry.figure, None
+    measured, figure, judgement = found.beside(fixed), entry.figure, None
     if isinstance(entry, Claim):
         entry = found.settled(entry)
         judgement = judge(entry, measured) if Counterexample() in figure.panels else None
@@ -128,7 +128,9 @@ def _summary_table(entry: Exhibit, table: Table, measured: Sequence[Measured]) -
         for point, value in enumerate(gathered.centre(case, seen)):
             if table.at and not np.isclose(keys[0][point], table.at, atol=0).any():
                 continue
-            cells[case.problem, *(float(f"{key[point]:.4g}") for key in keys)][seen.series] = value
+            row = cells[case.problem, *(float(f"{key[point]:.4g}") for key in keys)]
+            assert seen.series not in row, f"two cases of {entry.id} share a cell of its table"
+            row[seen.series] = value
     index = pd.MultiIndex.from_tuples(list(cells), names=["problem", *table.rows])
     return pd.DataFrame([cells[key] for key in index], index=index).reset_index()
 

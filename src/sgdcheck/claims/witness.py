@@ -1,11 +1,11 @@
-"""Confirms a counterexample in high precision, and writes the script that reproduces it."""
+"""Confirms a counterexample independently, and writes the script that reproduces it."""
 
 import ast
-from dataclasses import replace
 
 import numpy as np
 
-from sgdcheck.claims.points import Points
+from sgdcheck.backends import agreement
+from sgdcheck.claims.points import RESOLVED, Points
 from sgdcheck.core.formulas import formula
 from sgdcheck.evidence.observation import Evidence
 from sgdcheck.experiments.experiment import Plan
@@ -31,23 +31,30 @@ Its {runs:,} random runs illustrate the violation. Others, tested at an error ra
 million, have established it."""
 # A sample mean of this many runs, over the margin squared, lies well beyond the bound.
 _RUNS = 100
+# How many updates of a case's runs are followed in NumPy, which takes a few seconds.
+_MOST_FOLLOWED = 20_000
 
 
-def confirmed_violation(points: Points, plan: Plan) -> bool:
-    """Whether the first violation is still one when both sides are recomputed independently.
+def is_confirmed(points: Points, point: int, plan: Plan) -> bool:
+    """Whether the violation is still one when both sides are recomputed independently.
 
-    A limit from fresh draws is its own confirmation.
+    It is not if it comes from rounding. Any other disagreement is an error of ours.
     """
-    point, observation = np.flatnonzero(points.clearly_violated)[0], points.observation
-    symbols, values = observation.at(point), observation.values.copy()
+    observation, symbols = points.observation, points.observation.at(point)
+    measured = float(points.measured[point])
     is_exact = points.evidence == Evidence.EXACT and not points.statement.left
     if is_exact and (replay := plan.replay(observation.quantity, symbols, 0)):
-        values[point] = replay.value()
+        rounding = observation.tolerance * abs(measured) + observation.floor
+        values = agreement.check_value(
+            points.case.name, measured, RESOLVED * rounding[point], replay
+        )
+    else:
+        values, updates = [measured], observation.column(observation.updates)[point] or np.inf
+        for run in plan.runs.values() if not points.statement.left else ():
+            most = max(_MOST_FOLLOWED // len(plan.runs), 1)
+            agreement.check_run(run, int(min(updates, run.times[-1], most)) or 1)
     bound = formula(points.statement.bound).precisely(symbols)
-    again = replace(observation, values=values, symbols={**observation.symbols, "precise": bound})
-    return bool(
-        Points(replace(points.statement, bound="precise"), points.case, again).violated[point]
-    )
+    return all(points.is_violation(point, value, bound) for value in values)
 
 
 def script(title: str, points: Points, point: int, plan: Plan) -> str | None:

@@ -9,5 +9,5 @@ class CheckFailedError(Exception):
     """A verdict is not the expected one, or a committed file is not what the pipeline makes."""
 
 
-class WorkflowError(RuntimeError):
-    """A job of the workflow failed for a reason other than bad input."""
+class InternalError(RuntimeError):
+    """Our own fault, such as two back ends that disagree. It is never a verdict."""

@@ -30,17 +30,14 @@ class DamagedFileError(RuntimeError):
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
-    """A scratch path, for a file or a folder, that becomes `path` once the block has succeeded."""
+    """A scratch file that becomes `path` once the block has succeeded."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as folder:
         scratch = Path(folder, path.name)
         yield scratch
-        if scratch.is_file():
-            # A full disk may report itself only when the data is flushed.
-            with scratch.open("rb+") as file:
-                os.fsync(file.fileno())
-        elif path.is_dir():
-            shutil.rmtree(path)
+        # A full disk may report itself only when the data is flushed.
+        with scratch.open("rb+") as file:
+            os.fsync(file.fileno())
         scratch.replace(path)
 
 
@@ -55,6 +52,11 @@ def exclusive(path: Path) -> IO[str]:
             "another run is at work in this folder: wait for it, or use another"
         ) from None
     return file
+
+
+def copy_file(source: Path, path: Path) -> None:
+    with atomic(path) as scratch:
+        shutil.copyfile(source, scratch)
 
 
 def write_text(path: Path, text: str) -> None:

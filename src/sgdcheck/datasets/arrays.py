@@ -73,7 +73,7 @@ def _array(given: Any) -> Any:
 
 
 def stored(content: Any, folder: Path) -> dict[str, Path]:
-    """Writes the data where the workflow can read it, and gives the keys of its data set entry."""
+    """Writes the data where the `fit_*.py` scripts can read it, and gives its paths."""
     if not isinstance(content, System):
         from sgdcheck.datasets.parquet import write_parquet  # DuckDB is slow to import
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from sgdcheck.core.arrays import Array, Matrix
 from sgdcheck.core.errors import InputError
-from sgdcheck.core.options import Preparation
+from sgdcheck.core.options import Preparation, Source
 from sgdcheck.datasets.columns import split
 from sgdcheck.datasets.doubts import is_warning
-from sgdcheck.datasets.files import System, as_table
+from sgdcheck.datasets.files import System, as_table, read
 from sgdcheck.datasets.limits import require_size
 from sgdcheck.datasets.prepared import Prepared
 from sgdcheck.datasets.scaling import as_flags, changed, has_constant, mending
@@ -176,3 +176,8 @@ def _why_flat(problem: Problem) -> str:
     if is_factorised(model.rows):
         return "The features are linearly dependent"
     return "The matrix is too large for its smallest singular value to be bounded"
+
+
+def prepared_file(source: Source, seed: int) -> Prepared:
+    notes: list[str] = []
+    return prepare(read(source, seed, notes), source, notes)

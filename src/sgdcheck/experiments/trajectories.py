@@ -36,6 +36,7 @@ from sgdcheck.problems.problem import Fact, Problem
 # Moments lose a fast mode's digits to the slower ones at about this share of the start.
 _MOMENT_FLOOR = 1e-13
 _VALUE_FLOOR = 1e-14
+_LONGEST_REPLAYED = 10**6  # updates, which take NumPy a minute
 # How many paths are followed, and how many updates sampled, for each case that the search tries.
 _PATHS, _CONFIRMING_PATHS, _FIXED_PATHS = 2**9, 2**16, 2**20
 _CLIMBING_WORK, _MOST_CLIMBING_RUNS, _MOST_CONFIRMING_RUNS, _MOST_TIMES = 2**17, 2**10, 2**18, 8
@@ -132,6 +133,8 @@ def trajectory_plan(case: Case, context: Context, along: Trajectory, *quantities
             return replay.of_moments(
                 problem, method, quantity, updates, moments.batch_factor(problem, method)
             )
+        if updates > _LONGEST_REPLAYED:
+            return None
         return replay.of_paths(problem, method, quantity, updates, at.get("delta"), runs)
 
     if has_moments:

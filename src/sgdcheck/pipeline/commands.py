@@ -1,10 +1,13 @@
-"""What the commands do: make a configuration, run the workflow on it, and deliver its results."""
+"""What the commands do: make a configuration, do the work, and deliver it into a user's folder."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+from sgdcheck.core.cores import using
 from sgdcheck.core.errors import CheckFailedError, InputError
 from sgdcheck.core.options import Conjecture, Dataset, validated
 from sgdcheck.core.storage import exclusive
@@ -22,7 +25,7 @@ _DELIVERED = ("figures/", "docs/", "notebooks/", "print/", "provenance.json")
 class RunOptions:
     seed: int = 0
     scale: str = "default"
-    cores: str = "all"
+    cores: int | None = None
     show: Callable[[str], None] = lambda message: None
 
 
@@ -34,24 +37,25 @@ def workspace(out: Path) -> Path:
     return (out / WORKSPACE).resolve()
 
 
-def data(entry: Mapping[str, Any], out: Path, options: RunOptions | None = None) -> None:
+def data(entry: Mapping[str, Any], out: Path, options: RunOptions) -> None:
     validated(Dataset, {**entry, "name": "yours"})  # so that a slip is named as it was typed
     paths = {key: Path(entry[key]).resolve() for key in ("path", "rhs") if entry.get(key)}
-    _own(
-        {"datasets": [{**entry, **paths, "name": "yours"}]},
-        "data-yours",
-        out,
-        options or RunOptions(),
-    )
+    config = _config(options, datasets=[{**entry, **paths, "name": "yours"}])
+    for path in config.data_files:
+        require_file_size(path)
+    with _delivering(out, options) as folder:
+        from sgdcheck.pipeline import reports  # slow to import
+
+        reports.on_data(config, folder, options.show)
 
 
 def bound(conjecture: Mapping[str, Any], out: Path, options: RunOptions) -> None:
     validated(Conjecture, conjecture)  # so that a slip is named as it was typed
-    _own({"conjecture": conjecture}, "own", out, options)
+    _own(_config(options, conjecture=conjecture), out, options)
 
 
 def claim(file: Path, out: Path, options: RunOptions) -> None:
-    _own({"claim_file": file.resolve()}, "own", out, options)
+    _own(_config(options, claim_file=file.resolve()), out, options)
 
 
 def reproduce(settings: Mapping[str, Any], out: Path, options: RunOptions) -> None:
@@ -73,15 +77,28 @@ def reproduce(settings: Mapping[str, Any], out: Path, options: RunOptions) -> No
         raise surprise
 
 
-def _own(settings: Mapping[str, Any], group: str, out: Path, options: RunOptions) -> None:
-    config = validated(
-        Config, {"seed": options.seed, "scale": options.scale, "claims": [], **settings}
+def _config(options: RunOptions, **settings: Any) -> Config:
+    return validated(
+        Config, {"seed": options.seed, "scale": options.scale, "claims": []} | settings
     )
-    for dataset in config.datasets:
-        for path in filter(None, (dataset.path, dataset.rhs)):
-            require_file_size(path)
+
+
+def _own(config: Config, out: Path, options: RunOptions) -> None:
+    from sgdcheck.pipeline import reports  # slow to import
+    from sgdcheck.pipeline.study import own_claim
+    from sgdcheck.pipeline.user_code import forgetting_imports
+
+    with forgetting_imports(), _delivering(out, options) as folder:
+        claim = own_claim(config)
+        assert claim
+        reports.on_own_claim(claim, config, folder, options.show)
+
+
+@contextmanager
+def _delivering(out: Path, options: RunOptions) -> Iterator[Path]:
+    """Gives an empty folder, whose files go to `out` once the work has succeeded."""
     require_free(out, _SURE_TO_BE_WRITTEN)
-    folder = workspace(out)
-    with exclusive(folder / "command.lock"):
-        launch(config, folder, options.cores, options.show)
-        deliver(files_under(folder / config.results / "reports" / group), out)
+    with exclusive(workspace(out) / "command.lock"), TemporaryDirectory() as scratch:
+        with using(options.cores):
+            yield Path(scratch)
+        deliver(files_under(Path(scratch)), out)

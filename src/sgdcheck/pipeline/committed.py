@@ -9,21 +9,23 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import isclose
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from sgdcheck.claims.claim import Claim
 from sgdcheck.claims.judge import CaseJudgement, judge_case
 from sgdcheck.claims.search import Search, without_estimates
-from sgdcheck.core.storage import DamagedFileError, atomic, write_text
+from sgdcheck.core.storage import DamagedFileError
 from sgdcheck.evidence.observation import Evidence
 from sgdcheck.experiments.experiment import Role
 from sgdcheck.experiments.solve import Origin
+from sgdcheck.pipeline.ownership import Ownership
 from sgdcheck.pipeline.stages.notebook import execute
 from sgdcheck.pipeline.study import Study
 from sgdcheck.report.differences import differences
 from sgdcheck.report.likeness import same_picture
 from sgdcheck.report.notebook_comparison import differing_notebook
-from sgdcheck.report.pages import README, with_results
+from sgdcheck.report.pages import readme_results
+from sgdcheck.report.readme import README, with_results
 from sgdcheck.report.site import write_site
 from sgdcheck.report.stored import read_results
 from sgdcheck.report.tables import Entry, files_of
@@ -35,22 +37,19 @@ FIGURES = Path("figures")
 class Update:
     """The committed files to replace, each by a new one or by none, and the reasons why."""
 
+    ownership: Ownership = field(default_factory=Ownership)
     files: dict[Path, Path | None] = field(default_factory=dict)
+    same: list[Path] = field(default_factory=list)
     reasons: list[str] = field(default_factory=list)
 
-    def apply(self) -> None:
-        for path, new in self.files.items():
-            if new is None:
-                path.unlink()
-            else:
-                with atomic(path) as copy:
-                    shutil.copyfile(new, copy)
+    def apply(self, terminal: TextIO) -> None:
+        self.ownership.replace(self.files, self.same, terminal)
 
 
 def committed_entries() -> dict[str, Entry]:
     try:
         return {entry["id"]: entry for entry in read_results(FIGURES)["entries"]}
-    except (FileNotFoundError, DamagedFileError):
+    except (FileNotFoundError, DamagedFileError, KeyError):
         return {}
 
 
@@ -81,20 +80,26 @@ def update(
     is_explained = bool(made.reasons)
     write_site(scratch, results, study.pages, study.config.medium)
     shutil.rmtree(scratch / "print", ignore_errors=True)
-    if study.is_complete and Path(README).exists():
-        text = with_results(Path(README).read_text("utf-8"), results, study.catalogue.folder)
-        write_text(scratch / README, text)
-    for new in sorted(path for path in scratch.rglob("*") if path.is_file()):
-        if not _is_same(path := new.relative_to(scratch), new):
-            made.files[path] = new
-            is_of_a_claim = path.is_relative_to(FIGURES) and len(path.parts) > 2
-            if not (is_explained and is_of_a_claim):
-                why = "differs from what the results give" if path.exists() else "missing"
-                made.reasons.append(f"{path}: {why}")
-    for path in sorted(FIGURES.rglob("*")):
-        if path.is_file() and not (scratch / path).exists():
-            made.files[path] = None
-            made.reasons.append(f"{path}: the pipeline does not make it")
+    if study.is_complete and Path(README).is_file():
+        text = readme_results(results, study.catalogue.folder)
+        (scratch / README).write_bytes(with_results(Path(README), text))
+    written = sorted(path.relative_to(scratch) for path in scratch.rglob("*") if path.is_file())
+    wanted = [*written, *(Path("notebooks", rebuilt.name) for _, rebuilt in notebooks)]
+    # Results that were committed without their checksums are known by their claims.json.
+    if before and FIGURES / "claims.json" not in made.ownership.checksums:
+        made.ownership.inherit(FIGURES / name for e in before.values() for name in files_of(e))
+        made.ownership.inherit(path for path in wanted if not _is_of_a_claim(path))
+    for path in written:
+        if _is_same(path, scratch / path):
+            made.same.append(path)
+            continue
+        made.files[path] = scratch / path
+        if not (is_explained and _is_of_a_claim(path)):
+            why = "differs from what the results give" if path.exists() else "missing"
+            made.reasons.append(f"{path}: {why}")
+    for path in made.ownership.left_over(wanted):
+        made.files[path] = None
+        made.reasons.append(f"{path}: the pipeline no longer makes it")
     is_as_built = results == read_results(study.site / FIGURES)
     for source, rebuilt in notebooks:
         path = Path("notebooks", rebuilt.name)
@@ -103,7 +108,13 @@ def update(
         if reason := differing_notebook(path, rebuilt, scratch / FIGURES):
             made.files[path] = rebuilt
             made.reasons.append(f"{path}: {reason}")
+        else:
+            made.same.append(path)
     return made
+
+
+def _is_of_a_claim(path: Path) -> bool:
+    return path.is_relative_to(FIGURES) and len(path.parts) > 2
 
 
 def _is_same(old: Path, new: Path) -> bool:
@@ -123,7 +134,7 @@ def _remeasured(study: Study, entry: Entry) -> Iterator[str]:
     """A search may end elsewhere on another processor, so committed finds are measured again."""
     claim = study.claim(entry["id"])
     assert isinstance(claim, Claim)
-    search = Search(claim.experiment, study.context(claim.id))
+    search = Search(claim.experiment, study.context)
     for origin, case in zip(*_found(entry), strict=True):
         again = (search.measure(Origin(**origin), is_fresh=fresh) for fresh in (False, True))
         try:

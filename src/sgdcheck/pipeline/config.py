@@ -38,5 +38,9 @@ class Config(Strict):
         return self
 
     @property
+    def data_files(self) -> list[Path]:
+        return [path for entry in self.datasets for path in (entry.path, entry.rhs) if path]
+
+    @property
     def results(self) -> Path:
         return Path("results", f"{self.scale}-{self.seed}")

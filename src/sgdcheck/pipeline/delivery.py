@@ -1,11 +1,10 @@
 """Copies results into a user's folder, without ever overwriting a file that is not ours."""
 
-import shutil
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from sgdcheck.core.errors import InputError
-from sgdcheck.core.storage import atomic, read_json, sha256, write_json
+from sgdcheck.core.storage import copy_file, read_json, sha256, write_json
 from sgdcheck.pipeline import receipts
 
 WORKSPACE = ".sgdcheck"
@@ -36,17 +35,24 @@ def deliver(files: Mapping[str, Path], out: Path) -> None:
     # Both versions count as ours meanwhile, so that an interrupted copy can be repeated.
     write_json(manifest, {"files": {n: earlier.get(n, []) + now.get(n, []) for n in earlier | now}})
     for name, path in files.items():
-        with atomic(out / name) as copy:
-            shutil.copyfile(path, copy)
+        copy_file(path, out / name)
     for name in earlier.keys() - files.keys():
         if (out / name).is_file() and sha256(out / name) in earlier[name]:
             (out / name).unlink()
     write_json(manifest, {"files": now})
 
 
-def files_under(folder: Path, prefix: str = "") -> dict[str, Path]:
+def copied(source: Path, folder: Path) -> list[Path]:
+    """Copies the files under `source` into a folder of the build's, and gives their new paths."""
+    files = {folder / name: path for name, path in files_under(source).items()}
+    for target, path in files.items():
+        copy_file(path, target)
+    return list(files)
+
+
+def files_under(folder: Path) -> dict[str, Path]:
     return {
-        f"{prefix}{path.relative_to(folder)}": path
+        str(path.relative_to(folder)): path
         for path in folder.rglob("[!.]*")
         if path.is_file() and not path.name.endswith(receipts.SUFFIX)
     }

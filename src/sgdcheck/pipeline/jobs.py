@@ -8,16 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from sgdcheck.core.cores import using
-from sgdcheck.core.errors import CheckFailedError, InputError, WorkflowError
+from sgdcheck.core.errors import CheckFailedError, InputError, InternalError
 from sgdcheck.core.progress import pass_on
 from sgdcheck.core.storage import DamagedFileError
 
 _FILES = {
-    "cases": "the experiment's cases, or a data set's problem",
+    "cases": "the experiment's cases",
     "shards": "the shards to merge",
     "runs": "the experiment's measurements",
     "finds": "what the search found",
-    "verdict": "the claim's verdict",
     "source": "the notebook's source",
     "notebooks": "the executed notebooks",
     "picture": "the picture to write, beside its numbers",
@@ -26,7 +25,6 @@ _FILES = {
 # What each stage does, what it is about, and the files that it takes.
 STAGES = {
     "data": ("make an experiment's cases", "experiment", ""),
-    "read": ("read a data set of the config", "dataset", ""),
     "solve": ("run the solvers", "experiment", "cases shards"),
     "search": ("look for counterexamples, and audit", "claim", "runs"),
     "judge": ("compute a verdict", "claim", "runs finds"),
@@ -37,8 +35,8 @@ STAGES = {
     "publish_figure": ("bring one committed figure up to date", "claim", ""),
     "check": ("fail if a verdict is not the expected one", "", ""),
     "verify": ("name the committed files that are out of date", "", "notebooks source"),
-    "own_report": ("report on a user's bound or claim", "claim", "runs finds verdict"),
-    "data_report": ("report on a user's data", "dataset", "cases runs"),
+    "own_report": ("report on a user's bound or claim", "", ""),
+    "data_report": ("report on a user's data", "dataset", ""),
 }
 
 
@@ -59,32 +57,32 @@ def add_stages(parser: argparse.ArgumentParser) -> None:
 
 
 def run(job: Any) -> None:
+    job.terminal = os.fdopen(os.dup(2), "w", buffering=1)  # for what its user must not miss
     if job.log:
         job.log.parent.mkdir(parents=True, exist_ok=True)
         with job.log.open("w") as log:
             for stream in (1, 2):
                 os.dup2(log.fileno(), stream)
-    # Imports and the compiler make many lasting objects, which the collector would scan in vain.
-    gc.set_threshold(200_000)
     from sgdcheck.pipeline import receipts
     from sgdcheck.pipeline.study import Study, parsed
 
     files = [path for flag in _FILES for path in getattr(job, flag, ())]
+    job.written = [job.out, *getattr(job, "picture", ()), *getattr(job, "pdf", ())]
     try:
         study = Study(parsed(job.config))
         config, stage = study.config, import_module(f"sgdcheck.pipeline.stages.{job.stage}")
         homes = [Path()] * bool(config.papers) + [p.parent for p in [config.claim_file] if p]
-        homes *= job.stage in ("data", "solve", "search")
+        homes *= job.stage in ("data", "solve", "search", "own_report")
         with receipts.watching(homes) as opened, using():
             files += stage.run(study, job) or ()
-    except (InputError, CheckFailedError) as error:
+    except (InputError, CheckFailedError, InternalError) as error:
         pass_on(error, type(error).__name__)
         raise
     except DamagedFileError as error:
         # It may be a link into the shared cache, which would hand it over again.
         error.path.resolve().unlink()
         error.path.unlink(missing_ok=True)
-        raise WorkflowError(f"{error}. Run the same command again, to rebuild it") from None
+        raise InternalError(f"{error}. Run the same command again, to rebuild it") from None
     if job.out and job.fingerprint:
-        receipts.write(job.out, job.fingerprint, [job.out, *files, *sorted(opened)])
+        receipts.write(job.out, job.fingerprint, [*files, *sorted(opened)], job.written)
     gc.freeze()

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sgdcheck.core.errors import CheckFailedError, InputError, WorkflowError
+from sgdcheck.core.errors import CheckFailedError, InputError, InternalError
 from sgdcheck.core.progress import CHANNEL
 from sgdcheck.core.storage import PACKAGE
 from sgdcheck.pipeline import warm
@@ -21,17 +21,17 @@ from sgdcheck.pipeline.config import Config
 HOME = PACKAGE / "bundle" if (PACKAGE / "bundle" / "Snakefile").exists() else PACKAGE.parent.parent
 WORKFLOW = HOME / "workflow" / "Snakefile"
 _JOBS_DONE = re.compile(r"(\d+) of (\d+) steps")
-_ERRORS = {error.__name__: error for error in (InputError, CheckFailedError)}
+_ERRORS = {error.__name__: error for error in (InputError, CheckFailedError, InternalError)}
 
 
-def launch(config: Config, folder: Path, cores: str, show: Callable[[str], None]) -> None:
+def launch(config: Config, folder: Path, cores: int | None, show: Callable[[str], None]) -> None:
     log = folder / "workflow.log"
     with TemporaryDirectory() as scratch, log.open("w") as output:
         channel, settings = Path(scratch, "progress"), Path(scratch, "config.json")
         channel.touch()
         settings.write_text(config.model_dump_json())
         command = [sys.executable, "-m", "snakemake", "--snakefile", str(HOME / "Snakefile")]
-        command += ["--cores", cores, "--configfile", str(settings)]
+        command += ["--cores", str(cores or "all"), "--configfile", str(settings)]
         # A user's own Snakemake settings, such as a cluster's profile, are for their workflows.
         environment = {k: v for k, v in os.environ.items() if not k.startswith("SNAKEMAKE_")}
         environment[CHANNEL] = str(channel)
@@ -60,4 +60,4 @@ def launch(config: Config, folder: Path, cores: str, show: Callable[[str], None]
                     show(line)
                 time.sleep(0 if finished else 0.05)
     if process.returncode:
-        raise errors[0] if errors else WorkflowError(f"the workflow failed; see {log}")
+        raise errors[0] if errors else InternalError(f"the workflow failed; see {log}")

@@ -4,7 +4,6 @@ Snakemake forgets parameters with its `.snakemake` folder, then goes by the time
 never looks inside an output. So a result is kept exactly as long as its receipt matches the disk.
 """
 
-import hashlib
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -20,9 +19,28 @@ SUFFIX = ".receipt.json"
 _PATHS = str, os.PathLike
 
 
-def write(first_output: Path, fingerprint: str, files: Iterable[Path]) -> None:
-    checksums = {str(path): _checksum(str(path)) for path in files}
-    write_json(first_output.with_suffix(SUFFIX), {"fingerprint": fingerprint, "files": checksums})
+def write(first_output: Path, fingerprint: str, read: list[Path], written: list[Path]) -> None:
+    """Also deletes what the job wrote last time and no longer does, unless someone changed it."""
+    for name, checksum in _written(first_output).items():
+        if Path(name) not in written and _checksum(name) == checksum:
+            Path(name).unlink(missing_ok=True)
+    checksums = {str(path): _checksum(str(path)) for path in (*written, *read)}
+    receipt = {"fingerprint": fingerprint, "files": checksums, "written": list(map(str, written))}
+    write_json(first_output.with_suffix(SUFFIX), receipt)
+
+
+def edited(first_output: Path) -> list[Path]:
+    """The files that the job wrote, and that have been changed since."""
+    written = _written(first_output).items()
+    return [Path(name) for name, checksum in written if _checksum(name) not in (checksum, None)]
+
+
+def _written(first_output: Path) -> dict[str, str | None]:
+    try:
+        receipt = read_json(first_output.with_suffix(SUFFIX))
+        return {name: receipt["files"][name] for name in receipt["written"]}
+    except (OSError, KeyError, DamagedFileError):
+        return {}
 
 
 def matches(first_output: Path, fingerprint: str) -> bool:
@@ -60,9 +78,4 @@ def watching(folders: Iterable[Path]) -> Iterator[set[Path]]:
 
 @cache
 def _checksum(name: str) -> str | None:
-    """Of a folder, it covers the names and contents of all its files."""
-    if (path := Path(name)).is_dir():
-        inside = sorted(inner for inner in path.glob("[!.]*") if not inner.name.endswith(SUFFIX))
-        listing = " ".join(f"{inner.name}:{_checksum(str(inner))}" for inner in inside)
-        return hashlib.sha256(listing.encode()).hexdigest()
-    return sha256(path) if path.exists() else None
+    return sha256(Path(name)) if Path(name).is_file() else None

@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import sys
 import sysconfig
 from contextlib import ExitStack
 from functools import cache, partial
@@ -13,6 +14,7 @@ from snakemake.io import Mtime
 
 from sgdcheck.core.storage import exclusive
 from sgdcheck.pipeline import receipts, warm
+from sgdcheck.pipeline.ownership import keep
 
 _WORTH_WARMING = 4  # jobs
 
@@ -32,6 +34,8 @@ def follow_receipts(workflow: Any) -> None:
             # An output of this time is never compared with its inputs.
             workflow.iocache.mtime.update(dict.fromkeys(outputs, Mtime(local=0)))
             return []
+        for path in receipts.edited(Path(outputs[0])) if is_running else ():
+            print(keep(path), file=sys.stderr)
         if exists:
             workflow.dag.forcefiles.update(outputs)  # as --forcerun does
         if is_running and workflow.local_exec and next(stale) >= _WORTH_WARMING:

@@ -117,6 +117,7 @@ def _work(
         os.chdir(folder)
         os.environ.update(environment)
         threading.Thread(target=watch).start()
+        gc.set_threshold(200_000)  # as the command does
         gc.enable()
         status = import_module("sgdcheck.cli").main(arguments)
     except BaseException:

@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from pydantic import create_model
 
 from sgdcheck.claims.claim import Claim, Exhibit, Verdict
 from sgdcheck.claims.conjecture import conjectured
-from sgdcheck.core.options import Dataset, Strict, validated
+from sgdcheck.core.options import Strict, validated
 from sgdcheck.experiments.experiment import Context, Experiment
 from sgdcheck.experiments.grid import Grid
 from sgdcheck.pipeline.catalogue import Entry, built_in, catalogue
@@ -30,8 +29,6 @@ _ANY_RESULT = re.compile(
 
 
 class Study:
-    """An experiment goes by its name. On a data set, `NAME.PART` stands for several."""
-
     def __init__(self, given: Mapping[str, Any]) -> None:
         self.config = config = validated(Config, dict(given))
         self.catalogue = found = catalogue(config.papers)
@@ -50,12 +47,8 @@ class Study:
         ]
         self.has_usual_grids = self.grids == usual
         self.is_complete = len(self.chosen) == len(self.entries) and self.has_usual_grids
-        self.own: Claim | None = None
-        if config.claim_file:
-            self.own = claim_in(config.claim_file)
-        elif config.conjecture:
-            self.own = conjectured(built_in(config.conjecture.like), config.conjecture)
-        self.datasets = {dataset.name: dataset for dataset in config.datasets}
+        self.own = own_claim(config)
+        self.context = Context(seed=config.seed, scale=config.scale)
 
     @property
     def is_reference(self) -> bool:
@@ -96,69 +89,42 @@ class Study:
         return self.chosen if _ANY_RESULT.search(text) else [e for e in self.chosen if e.id in text]
 
     def claim(self, claim_id: str) -> Exhibit:
-        if self.own and claim_id == self.own.id:
-            return self.own
         return self.entries[self.catalogue.entry(claim_id).id].declared
 
-    def dataset(self, name: str) -> Dataset | None:
-        return self.datasets[name.partition(".")[0]] if "." in name else None
-
-    def experiments(self, name: str, problem: str | None = None) -> list[Experiment]:
+    def experiment(self, name: str, problem: str | None = None) -> Experiment:
         """Of a comparison, a single problem may be asked for."""
-        if self.dataset(name):
-            return list(
-                {e.experiment.name: e.experiment for e in self.on_data[name.split(".")[1]]}.values()
-            )
-        declared = (*_declared(self.entries), *filter(None, [self.own]))
-        exhibit = {exhibit.experiment.name: exhibit for exhibit in declared}[name]
-        return [(self._on_its_grid(exhibit, problem) if problem else exhibit).experiment]
+        exhibit = {exhibit.experiment.name: exhibit for exhibit in _declared(self.entries)}[name]
+        return (self._on_its_grid(exhibit, problem) if problem else exhibit).experiment
 
-    def context(self, name: str) -> Context:
-        context = Context(seed=self.config.seed, scale=self.config.scale)
-        if dataset := self.dataset(name):
-            trial = dataset.model_dump(include={"eps", "budget", "batch"})
-            steps = dataset.step if name.endswith(".candidates") else None
-            return replace(context, **trial, own_steps=steps or (), is_paper=False)
-        if self.config.conjecture and self.own and name == self.own.id:
-            return replace(context, **self.config.conjecture.changes)
-        return context
+    def dataset(self, name: str) -> Config:
+        """The config with this one of its data sets, and no other."""
+        chosen = tuple(dataset for dataset in self.config.datasets if dataset.name == name)
+        return self.config.model_copy(update={"datasets": chosen})
 
     def settings(self, name: str = "", problem: str | None = None, *more: str) -> list[str]:
         """What a job on this experiment needs of the config, and the keys `more`, as KEY=VALUE."""
-        keys = {"papers", *more}
-        if self.own and name == self.own.id:
-            keys |= {"conjecture", "claim_file"}
         config = self.config
         given: dict[str, Any] = {"seed": config.seed, "scale": config.scale}
-        given |= config.model_dump(mode="json", include=keys, exclude_defaults=True)
-        if dataset := self.dataset(name):
-            given["datasets"] = [dataset.model_dump(mode="json", exclude_defaults=True)]
+        given |= config.model_dump(mode="json", include={"papers", *more}, exclude_defaults=True)
         for key, grid in self.grids.items():
             changed = grid.model_dump(mode="json", exclude_defaults=key != name)
             if changed and name in (key, ""):
                 given[key] = changed | ({"problems": [problem]} if problem else {})
         return [f"{key}={_written(value)}" for key, value in given.items()]
 
-    @cached_property
-    def on_data(self) -> dict[str, list[Exhibit]]:
-        """What a user's data is put through, in parts: our chapters' theorems, and the advisor."""
-        from sgdcheck.advisor import comparisons, theorems, trials
-
-        parts: dict[str, list[Exhibit]] = {
-            "candidates": [trials.AS_GIVEN],
-            "rescaled": [trials.RESCALED],
-            "comparisons": list(comparisons.EXHIBITS),
-        }
-        for entry in catalogue().entries.values():
-            if claim := theorems.on_data(entry.declared):
-                parts.setdefault(entry.chapter, []).append(claim)
-        return parts
-
     def _on_its_grid(self, exhibit: Exhibit, problem: str | None = None) -> Exhibit:
         if not exhibit.on_grid:
             return exhibit
         only = {"problems": (problem,)} if problem else {}
         return exhibit.on_grid(self.grids[exhibit.experiment.name].model_copy(update=only))
+
+
+def own_claim(config: Config) -> Claim | None:
+    """That of the config's `claim_file` or `conjecture`."""
+    if config.claim_file:
+        return claim_in(config.claim_file)
+    given = config.conjecture
+    return conjectured(built_in(given.like), given) if given else None
 
 
 def parsed(settings: list[str]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-import matplotlib as mpl
+import matplotlib.style
 import pandas as pd
 from matplotlib.axes import Axes as Canvas
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -31,7 +31,8 @@ _KINDS: dict[str, Callable[[Canvas, Axes, pd.DataFrame, Mapping[str, Look]], dic
 
 
 def styled(medium: str) -> AbstractContextManager[None]:
-    return mpl.rc_context(rc(MEDIA[medium]))
+    """From matplotlib's own defaults, so that a user's matplotlibrc has no effect."""
+    return matplotlib.style.context(["default", rc(MEDIA[medium])])
 
 
 def save(spec: Mapping[str, Any], numbers: pd.DataFrame, medium: str, *paths: Path) -> Figure:

@@ -65,19 +65,21 @@ def with_noise(problem: Problem, sigma: float, *, signs: bool = False, odds: int
 
 def soft_norm(start: Any) -> Problem:
     """sqrt(1 + |w|^2): convex, but flat far out."""
-    problem = _centred("soft norm", Landscape(_soft_norm, _soft_norm_gradient), start, 1.0, 1.0)
+    landscape = Landscape(_soft_norm, _soft_norm_gradient, gradient=_soft_norm_slopes)
+    problem = _centred("soft norm", landscape, start, 1.0, 1.0)
     return replace(problem, facts=problem.facts | {Fact.CONVEX})
 
 
 def log_wells(start: Any) -> Problem:
     """sum log(1 + w_j^2): nonconvex, with one minimiser."""
-    landscape = Landscape(_log_wells, _log_wells_gradient)
+    landscape = Landscape(_log_wells, _log_wells_gradient, gradient=_log_wells_slopes)
     return _centred("log wells", landscape, start, 2.0, sqrt(len(start)))
 
 
 def ripples(start: Any) -> Problem:
     """sum (1 - cos w_j): nonconvex, with a lattice of minimisers."""
-    return _centred("ripples", Landscape(_ripples, _ripples_gradient), start, 1.0, sqrt(len(start)))
+    landscape = Landscape(_ripples, _ripples_gradient, gradient=_ripples_slopes)
+    return _centred("ripples", landscape, start, 1.0, sqrt(len(start)))
 
 
 def _centred(name: str, landscape: Landscape, start: Any, L: float, steepest: float) -> Problem:
@@ -97,12 +99,20 @@ def _soft_norm(points: Array, i: Any, shape: Array) -> Array:
     return np.asarray(np.sqrt(1 + squared_norms(points)))
 
 
+def _soft_norm_slopes(points: Array, i: Any, shape: Array) -> Array:
+    return np.asarray(points / _soft_norm(points, i, shape)[..., None])
+
+
 def _soft_norm_gradient(data: Any, i: int, w: Array, weight: float, out: Array) -> None:
     add_multiple(weight / sqrt(1 + inner(w, w)), w, out)
 
 
 def _log_wells(points: Array, i: Any, shape: Array) -> Array:
     return np.asarray(np.log1p(points**2).sum(axis=-1))
+
+
+def _log_wells_slopes(points: Array, i: Any, shape: Array) -> Array:
+    return np.asarray(2 * points / (1 + points**2))
 
 
 def _log_wells_gradient(data: Any, i: int, w: Array, weight: float, out: Array) -> None:
@@ -112,6 +122,10 @@ def _log_wells_gradient(data: Any, i: int, w: Array, weight: float, out: Array) 
 
 def _ripples(points: Array, i: Any, shape: Array) -> Array:
     return np.asarray((1 - np.cos(points)).sum(axis=-1))
+
+
+def _ripples_slopes(points: Array, i: Any, shape: Array) -> Array:
+    return np.asarray(np.sin(points))
 
 
 def _ripples_gradient(data: Any, i: int, w: Array, weight: float, out: Array) -> None:

@@ -65,7 +65,7 @@ def differences(
             if not same_picture(old / picture, redrawn):
                 yield f"figures/{picture}: is not the picture of its numbers"
     for name in others:
-        texts = [(root / name).read_text("utf-8") for root in (old, new)]
+        texts = [(root / name).read_text("utf-8", "replace") for root in (old, new)]
         if name.endswith(".py") and NUMBER.sub("", texts[0]) != NUMBER.sub("", texts[1]):
             yield f"figures/{name}: the script differs"
         tolerance = _LOOSE if (numbers["check"] == Check.UNSTABLE).any() else _RELATIVE

@@ -1,5 +1,6 @@
 """The templates' environment, and how numbers and statements are written for people."""
 
+import html
 import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,9 +16,10 @@ import pandas as pd
 from sgdcheck.claims.erratum import Fault
 from sgdcheck.core.numbers import OF_A_CRITERION, number
 from sgdcheck.evidence.observation import WARM_UP
+from sgdcheck.report.escaping import entry_for_markdown, markdown, rst
 
 _TEMPLATES = Path(__file__).parent / "templates"
-CODE_OR_MATHEMATICS = re.compile(r"(`+)[^`]+\1|(?P<fence>\$\$?)(?P<latex>[^$]+)(?P=fence)")
+CODE_OR_MATHEMATICS = re.compile(r"\\[\\`$]|(`+)[^`]+\1|(?P<fence>\$\$?)(?P<latex>[^$]+)(?P=fence)")
 _SPELLINGS = {
     "\\\\": r"\cr ",
     r"\|": r"\Vert ",
@@ -38,6 +40,32 @@ def symbols(values: Mapping[str, float]) -> str:
 def counts(claim: Mapping[str, Any]) -> str:
     words = {} if claim["kind"] == "theorem" else OF_A_CRITERION
     return ", ".join(f"{n} {words.get(verdict, verdict)}" for verdict, n in claim["counts"].items())
+
+
+def support(claim: Mapping[str, Any]) -> str:
+    """What a verdict of `holds` rests on, where some cases were only not refuted."""
+    confirmed, undecided = (
+        [
+            case
+            for case in claim["cases"]
+            if case["verdict"] == verdict and case["role"] != "control"
+        ]
+        for verdict in ("holds", "not-refuted")
+    )
+    if claim["verdict"] != "holds" or claim["kind"] != "theorem" or not undecided:
+        return ""
+
+    def described(cases: Sequence[Mapping[str, Any]]) -> str:
+        names = "; ".join(dict.fromkeys(case.get("on") or case["case"] for case in cases))
+        evidence = " and ".join(sorted({case["evidence"] for case in cases}))
+        return f"{len(cases)} case{'s' * (len(cases) > 1)}, on {evidence} evidence ({names})"
+
+    noise = [case["at"][s] for case in confirmed for s in ("sigma", "sigma2") if s in case["at"]]
+    caveat = " No case with noise is confirmed." * (bool(noise) and not any(noise))
+    return (
+        f"It is confirmed in {described(confirmed)}. It is only not refuted in "
+        f"{described(undecided)}.{caveat}"
+    )
 
 
 def kind(claim: Mapping[str, Any]) -> str:
@@ -63,7 +91,9 @@ def remarks(claim: Mapping[str, Any]) -> str:
     """What the hardest case left out. A broken hypothesis matters only if no case met them all."""
     applies = claim["verdict"] != "not-applicable"
     notes = [case["note"] for case in claim["cases"]]
-    return next((n for n in reversed(notes) if n and not (applies and n.startswith("needs"))), "")
+    note = next((n for n in reversed(notes) if n and not (applies and n.startswith("needs"))), "")
+    undecided = f"{claim['counts'].get('not-refuted')} of its cases are only not refuted"
+    return "; ".join(filter(None, (note, support(claim) and undecided)))
 
 
 def problems(claim: Mapping[str, Any]) -> list[str]:
@@ -91,7 +121,7 @@ def linked(problem: str) -> str:
 
 def anchor(heading: str) -> str:
     """As GitHub makes it."""
-    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+    return re.sub(r"[^\w -]", "", html.unescape(heading).lower()).replace(" ", "-")
 
 
 def listed(items: Sequence[str]) -> str:
@@ -111,7 +141,7 @@ def definitions() -> dict[str, Any]:
     return tomllib.loads((files("sgdcheck.problems") / "definitions.toml").read_text("utf-8"))
 
 
-def portable(markdown: str) -> str:
+def portable(text: str) -> str:
     """Respells the mathematics, since GitHub applies Markdown's rules inside it first."""
 
     def respelled(match: re.Match[str]) -> str:
@@ -122,7 +152,7 @@ def portable(markdown: str) -> str:
         latex = re.sub(r"(?<![a-zA-Z0-9])_ ?", "_ ", " ".join(latex.split()))
         return f"$$\n{latex}\n$$" if fence == "$$" else f"${latex}$"
 
-    return re.sub(r"\n{3,}", "\n\n", CODE_OR_MATHEMATICS.sub(respelled, markdown))
+    return re.sub(r"\n{3,}", "\n\n", CODE_OR_MATHEMATICS.sub(respelled, text))
 
 
 def cell(text: str) -> str:
@@ -130,9 +160,10 @@ def cell(text: str) -> str:
     return text.replace(r"\|", r"\Vert ").replace("|", r"\|")
 
 
-def rst(text: str) -> str:
-    """Text for a caption of Snakemake's report."""
-    return re.sub(r"[\\*|`]", r"\\\g<0>", text)
+def code(text: str) -> str:
+    """A span of code, whatever backticks the text holds."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return fence + (f" {text} " if len(fence) > 1 else text).replace("\n", " ") + fence
 
 
 def markdown_table(table: pd.DataFrame) -> str:
@@ -185,6 +216,9 @@ def _environment() -> jinja2.Environment:
                 anchor,
                 listed,
                 cell,
+                code,
+                markdown,
+                support,
                 rst,
                 markdown_table,
                 ranked,
@@ -205,13 +239,13 @@ def render_page(template: Path, **values: Any) -> str:
     return portable(_environment().from_string(template.read_text("utf-8")).render(**values))
 
 
-def macro(name: str, *arguments: Any) -> str:
-    return portable(str(getattr(_macros(), name)(*arguments))).strip()
+def macro(name: str, entry: Mapping[str, Any], *more: Any) -> str:
+    return portable(str(getattr(_macros(), name)(entry_for_markdown(entry), *more))).strip()
 
 
-def prose(markdown: str, entries: Mapping[str, Any], **values: Any) -> str:
+def prose(text: str, entries: Mapping[str, Any], **values: Any) -> str:
     """A notebook's text, in which `result` holds the entries by id, and `show` the macros."""
-    template = _environment().from_string(markdown)
+    template = _environment().from_string(text)
     return portable(template.render(result=entries, show=_macros(), **values)).strip()
 
 

@@ -2,9 +2,10 @@
 
 import base64
 import io
-import json
 from pathlib import Path
 from typing import Any
+
+import nbformat
 
 from sgdcheck.report.likeness import same_picture, same_text
 
@@ -12,9 +13,10 @@ from sgdcheck.report.likeness import same_picture, same_text
 def differing_notebook(committed: Path, rebuilt: Path, figures: Path) -> str | None:
     if not committed.exists():
         return "missing"
-    old, new = (
-        json.loads(path.read_text(encoding="utf-8"))["cells"] for path in (committed, rebuilt)
-    )
+    try:
+        old, new = (nbformat.read(path, as_version=4).cells for path in (committed, rebuilt))
+    except (OSError, ValueError, AttributeError, nbformat.ValidationError):
+        return "cannot be read"
     if [cell["source"] for cell in old] != [cell["source"] for cell in new]:
         return "its cells differ from its source in workflow/notebooks, or from the results"
     for number, cells in enumerate(zip(old, new, strict=True)):

@@ -1,6 +1,5 @@
 """The gallery, the manual's generated pages and the README's results."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping
 from itertools import product
@@ -12,11 +11,10 @@ import pandas as pd
 from sgdcheck.claims.erratum import Fault
 from sgdcheck.core.storage import write_text
 from sgdcheck.report import tables
+from sgdcheck.report.escaping import entry_for_markdown, markdown, paper_for_markdown
 from sgdcheck.report.markup import definitions, problems_named, render, render_page
 from sgdcheck.report.overviews import headlines, overview_of, overviews
-
-README = "README.md"
-_RESULTS = re.compile(r"(?<=<!-- results -->\n).*(?=<!-- /results -->)", re.DOTALL)
+from sgdcheck.report.readme import README
 
 
 def errata(entries: list[tables.Entry]) -> list[tables.Entry]:
@@ -24,15 +22,14 @@ def errata(entries: list[tables.Entry]) -> list[tables.Entry]:
     return sorted(faulty, key=lambda claim: list(Fault).index(claim["erratum"]["fault"]))
 
 
-def with_results(readme: str, results: Mapping[str, Any], papers: Path) -> str:
-    """The README, with what stands between its two marks written anew."""
+def readme_results(results: Mapping[str, Any], papers: Path) -> str:
+    """What stands between the README's two marks."""
     shared = _shared(results)
-    text = render("readme.md", **shared) + "".join(
+    return render("readme.md", **shared) + "".join(
         render_page(template, paper=paper, **shared)
-        for paper in results["papers"]
+        for paper in shared["papers"]
         for template in (papers / paper["name"]).glob(f"{README}.j2")
     )
-    return _RESULTS.sub(lambda _: text, readme)
 
 
 def write_pages(site: Path, results: Mapping[str, Any], pages: Mapping[str, Path | None]) -> None:
@@ -90,7 +87,13 @@ def _constants(entries: list[tables.Entry]) -> dict[str, dict[str, list[float]]]
 
 
 def _shared(results: Mapping[str, Any]) -> dict[str, Any]:
-    entries = results["entries"]
+    entries = list(map(entry_for_markdown, results["entries"]))
+    results = {
+        **results,
+        "entries": entries,
+        "papers": list(map(paper_for_markdown, results["papers"])),
+        "chapters": {name: markdown(title) for name, title in results["chapters"].items()},
+    }
     return {
         **results,
         "claims": tables.claims(entries),

@@ -8,7 +8,14 @@ from sgdcheck.core.storage import read_json
 
 # Fields that were added within format version 1.
 _OF_ANY_ENTRY = {"conclusion": "", "problems": {}}
-_OF_A_CLAIM = {"quote": "", "credit": "", "regimes": [], "reach": {}, "prescribed": []}
+_OF_A_CLAIM: dict[str, Any] = {
+    "quote": "",
+    "credit": "",
+    "regimes": [],
+    "reach": {},
+    "prescribed": [],
+}
+_OF_A_CLAIM |= {"counts_every_point": False, "left_out": [], "is_plain_text": False}
 
 
 def read_results(folder: Path) -> dict[str, Any]:

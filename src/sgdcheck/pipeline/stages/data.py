@@ -6,5 +6,4 @@ from sgdcheck.core import archive
 
 
 def run(study: Any, job: Any) -> None:
-    (experiment,) = study.experiments(job.experiment)
-    archive.save(job.out, {"cases": list(experiment.cases(study.context(job.experiment)))})
+    archive.save(job.out, {"cases": list(study.experiment(job.experiment).cases(study.context))})

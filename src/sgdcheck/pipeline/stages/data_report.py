@@ -1,33 +1,17 @@
-"""Judges the theorems on a user's data, and writes the report with its advice."""
+"""Reports on a data set of the config."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from sgdcheck.advisor.advice import advise
-from sgdcheck.claims.attack import Findings
-from sgdcheck.claims.summary import verdict_on
-from sgdcheck.core import archive
 from sgdcheck.core.progress import report
-from sgdcheck.core.storage import atomic
-from sgdcheck.pipeline.provenance import write_provenance
-from sgdcheck.pipeline.study import Study
-from sgdcheck.report import user_report
+from sgdcheck.pipeline import reports
+from sgdcheck.pipeline.delivery import copied
 
 
-def run(study: Study, job: Any) -> None:
-    report("judging and drawing")
-    runs = {name: cases for path in job.runs for name, cases in archive.load(path).items()}
-    data, dataset = archive.load(*job.cases)["data"], study.datasets[job.dataset]
-    with atomic(job.out) as folder:
-        entries = []
-        for part, claims in study.on_data.items():
-            for claim in claims:
-                evidence = runs[claim.experiment.name], Findings()
-                verdict = verdict_on(claim, *evidence, study.context(f"{dataset.name}.{part}"))
-                entries.append(
-                    user_report.drawn(folder, claim, verdict, *evidence, study.config.medium)
-                )
-        entries.sort(key=lambda entry: f"{entry['id']}.")
-        advice = advise(data, runs["candidates"], runs["rescaled"])
-        user_report.write_tables(folder, entries)
-        user_report.write_data_report(folder, entries, data, advice, dataset, study.config.seed)
-        write_provenance(folder / "provenance.json", study, job.cases)
+def run(study: Any, job: Any) -> list[Path]:
+    config = study.dataset(job.dataset)
+    with TemporaryDirectory() as scratch:
+        reports.on_data(config, Path(scratch), report)
+        job.written += copied(Path(scratch), job.out.parent)
+    return list(config.data_files)

@@ -2,10 +2,12 @@
 
 import shutil
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from sgdcheck.core.storage import read_json, write_text
+from sgdcheck.core.storage import copy_file, read_json, write_text
 from sgdcheck.pipeline.catalogue import Entry
+from sgdcheck.pipeline.delivery import copied
 from sgdcheck.pipeline.provenance import write_provenance
 from sgdcheck.pipeline.study import Study
 from sgdcheck.report.site import write_for_print, write_site
@@ -23,19 +25,25 @@ def run(study: Study, job: Any) -> list[Path]:
         "papers": [paper.model_dump(mode="json") | left_out for paper in study.catalogue.papers],
         "entries": entries,
     }
-    wanted = {site / "figures" / name for entry in entries for name in files_of(entry)}
     for partial in list(site.rglob(".partial-*")):  # of a job that was killed
         shutil.rmtree(partial)
-    for path in {*site.glob("figures/**/*.*"), *site.glob("docs/*")} - wanted:
-        path.unlink()
-    write_site(site, results, study.pages, study.config.medium)
-    write_for_print(site, entries)
+    drawn = [Path("figures", name) for entry in entries for name in files_of(entry)]
+    with TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        for path in drawn:
+            copy_file(site / path, scratch / path)
+        write_site(scratch, results, study.pages, study.config.medium)
+        write_for_print(scratch, entries)
+        for path in drawn:
+            (scratch / path).unlink()
+        job.written += copied(scratch, site)
+    job.written += [site / path for path in drawn if path.suffix == ".py"]
     names = {entry.declared.experiment.name for entry in study.chosen}
     stored = study.config.results.glob("data/**/*.npz")
     data = [path for path in sorted(stored) if names & {path.stem, path.parent.name}]
-    write_provenance(job.out, study, data)
+    write_provenance(job.out, study.config, data)
     sources = [path for entry in study.chosen for path in stored_of(study, entry)]
-    return [*sources, *(site / name for name in ("figures", "docs", "print", "captions"))]
+    return [*sources, *(site / path for path in drawn)]
 
 
 def stored_of(study: Study, entry: Entry) -> tuple[Path, Path]:

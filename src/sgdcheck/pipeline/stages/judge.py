@@ -10,5 +10,5 @@ from sgdcheck.pipeline.evidence import evidence
 
 def run(study: Any, job: Any) -> None:
     report("judging")
-    claim = study.claim(job.claim)
-    write_json(job.out, verdict_on(claim, *evidence(claim, job), study.context(job.claim)))
+    claim, context = study.claim(job.claim), study.context
+    write_json(job.out, verdict_on(claim, *evidence(claim, context, job), context))

@@ -14,6 +14,7 @@ from nbclient import NotebookClient
 from sgdcheck.core.storage import FOLDER_VARIABLE, write_text
 from sgdcheck.pipeline.stages.gallery import stored_of
 from sgdcheck.pipeline.study import Study
+from sgdcheck.report.escaping import entry_for_markdown
 from sgdcheck.report.markup import prose
 from sgdcheck.report.pages import errata
 from sgdcheck.report.stored import read_results
@@ -28,7 +29,8 @@ def run(study: Study, job: Any) -> list[Path]:
 
 
 def execute(source: Path, figures: Path, executed: Path) -> None:
-    notebook, entries = jupytext.read(source), read_results(figures)["entries"]
+    notebook = jupytext.read(source)
+    entries = list(map(entry_for_markdown, read_results(figures)["entries"]))
     by_id = {entry["id"]: entry for entry in entries}
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
@@ -42,6 +44,10 @@ def execute(source: Path, figures: Path, executed: Path) -> None:
             # Sockets in a private folder, since a job on a shared machine should open no port.
             transport="ipc",
             ip=f"{folder}/kernel",
+        )
+        (startup := Path(folder, "profile_default", "startup")).mkdir(parents=True)
+        (startup / "plain.py").write_text(
+            "__import__('matplotlib').rcdefaults()  # no matplotlibrc"
         )
         NotebookClient(notebook, km=manager, record_timing=False, timeout=600).execute(
             cleanup_kc=True, env=os.environ | {"IPYTHONDIR": folder}

@@ -1,22 +1,16 @@
-"""Draws the figure of a user's bound or claim, and writes its tables and its summary."""
+"""Reports on the `conjecture` or the `claim_file` of the config."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from sgdcheck.core.storage import atomic, read_json, write_text
-from sgdcheck.pipeline.evidence import evidence
-from sgdcheck.pipeline.provenance import write_provenance
-from sgdcheck.pipeline.study import Study
-from sgdcheck.report import user_report
+from sgdcheck.core.progress import report
+from sgdcheck.pipeline import reports
+from sgdcheck.pipeline.delivery import copied
 
 
-def run(study: Study, job: Any) -> None:
-    claim, (verdict,) = study.claim(job.claim), map(read_json, job.verdict)
-    with atomic(job.out) as folder:
-        entry = user_report.drawn(
-            folder, claim, verdict, *evidence(claim, job), study.config.medium
-        )
-        user_report.write_tables(folder, [entry])
-        user_report.write_bound_summary(folder, entry)
-        if verdict["script"]:
-            write_text(folder / "counterexample.py", verdict["script"])
-        write_provenance(folder / "provenance.json", study, [])
+def run(study: Any, job: Any) -> None:
+    (job.out.parent / "counterexample.py").unlink(missing_ok=True)  # it was of another claim
+    with TemporaryDirectory() as scratch:
+        reports.on_own_claim(study.own, study.config, Path(scratch), report)
+        job.written += copied(Path(scratch), job.out.parent)

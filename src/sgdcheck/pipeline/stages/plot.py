@@ -10,10 +10,10 @@ from sgdcheck.pipeline.evidence import evidence
 from sgdcheck.plots import page
 
 
-def run(study: Any, job: Any) -> list[Path]:
+def run(study: Any, job: Any) -> None:
     claim, (picture,) = study.claim(job.claim), job.picture
-    plot = tabulate(claim, *evidence(claim, job), stem := picture.with_suffix(""))
+    plot = tabulate(claim, *evidence(claim, study.context, job), stem := picture.with_suffix(""))
     numbers = picture.with_suffix(".csv")
     page.save(plot["figure"], read_numbers(numbers), study.config.medium, picture, *job.pdf)
     write_json(job.out, plot)
-    return [numbers, Path(f"{stem}-table.csv")]
+    job.written += [numbers, Path(f"{stem}-table.csv")]

@@ -8,7 +8,7 @@ from sgdcheck.core.storage import read_json, sha256, write_json
 from sgdcheck.pipeline.committed import FIGURES, update
 from sgdcheck.pipeline.stages.gallery import stored_of
 from sgdcheck.pipeline.study import Study
-from sgdcheck.report.pages import README
+from sgdcheck.report.readme import README
 
 
 def run(study: Study, job: Any) -> list[Path]:
@@ -24,12 +24,9 @@ def run(study: Study, job: Any) -> list[Path]:
         made = update(
             study, list(zip(job.source, job.notebooks, strict=True)), Path(scratch), changed
         )
-        made.apply()
+        made.apply(job.terminal)
     write_json(
         job.out, {"replaced": list(map(str, made.files)), "why": made.reasons, "built": built}
     )
-    return [
-        *(study.site / FIGURES, FIGURES, Path(README)),
-        *(Path("docs", name) for name in study.pages),
-        *(Path("notebooks", path.name) for path in job.notebooks),
-    ]
+    rebuilt = [path for path in (study.site / FIGURES).rglob("*") if path.is_file()]
+    return [*rebuilt, *job.notebooks, *made.files, *made.same, Path(README)]

@@ -13,7 +13,10 @@ from sgdcheck.report.tables import files_of
 def run(study: Study, job: Any) -> list[Path]:
     now = gathered(study, entry := study.entries[job.claim])
     files = {FIGURES / name: study.site / FIGURES / name for name in files_of(now)}
-    if reasons := outdated(study, committed_entries().get(entry.id), now):
-        Update(dict(files)).apply()
+    if reasons := outdated(study, before := committed_entries().get(entry.id), now):
+        made = Update()
+        made.files |= files
+        made.ownership.inherit(files if before and not made.ownership.checksums else ())
+        made.apply(job.terminal)
     write_json(job.out, {"why": reasons})
     return [*stored_of(study, entry), *files, *files.values()]

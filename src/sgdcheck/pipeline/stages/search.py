@@ -10,4 +10,4 @@ from sgdcheck.core.progress import report
 def run(study: Any, job: Any) -> None:
     claim, (runs,) = study.claim(job.claim), job.runs
     fixed = archive.load(runs)[claim.experiment.name]
-    archive.save(job.out, {"found": attack(claim, study.context(job.claim), fixed, report)})
+    archive.save(job.out, {"found": attack(claim, study.context, fixed, report)})

@@ -4,23 +4,16 @@ from typing import Any
 
 from sgdcheck.core import archive
 from sgdcheck.core.progress import report
-from sgdcheck.experiments.experiment import Role
 from sgdcheck.experiments.solve import measure_all, shard
 
 
 def run(study: Any, job: Any) -> None:
-    given, *shards = map(archive.load, [*job.cases, *job.shards])
-    context, problem = study.context(job.experiment), "data" in given and given["data"].problem
-    context = context.on(problem) if problem else context
-    results: dict[str, object] = {}
-    for experiment in study.experiments(job.experiment):
-        name = experiment.name
-        cases = (
-            list(experiment.cases_on(problem, Role.USER, context)) if problem else given["cases"]
-        )
-        if job.shard:
-            results[name] = shard(experiment, cases, context, *map(int, job.shard.split("-of-")))
-        else:
-            done = {key: records for part in shards for key, records in part[name].items()}
-            results[name] = measure_all(experiment, cases, context, report, done)
-    archive.save(job.out, results)
+    experiment, context = study.experiment(job.experiment), study.context
+    name, cases = experiment.name, archive.load(*job.cases)["cases"]
+    if job.shard:
+        index, count = map(int, job.shard.split("-of-"))
+        archive.save(job.out, {name: shard(experiment, cases, context, index, count)})
+    else:
+        parts = (archive.load(path)[name] for path in job.shards)
+        done = {key: records for part in parts for key, records in part.items()}
+        archive.save(job.out, {name: measure_all(experiment, cases, context, report, done)})

@@ -1,0 +1,44 @@
+"""Keeps an author's words from being read as Markdown, HTML, mathematics or reStructuredText."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "|": "&#124;"})
+# An underscore within a word opens no emphasis, and a number opens a list only with its dot.
+_SIGNS = re.compile(r"[\\`*\[\]$~#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|^\d+[.)](?= |$)")
+
+
+def markdown(text: str) -> str:
+    """On one line, so that it fits a heading, a quotation or a cell of a table."""
+    escaped = _SIGNS.sub(lambda sign: f"{sign[0][:-1]}\\{sign[0][-1]}", " ".join(text.split()))
+    return escaped.translate(_ENTITIES)
+
+
+def rst(text: str) -> str:
+    """For a caption of Snakemake's report."""
+    return re.sub(r"[\\*|`]|_\b|^\.\.", r"\\\g<0>", " ".join(text.split()))
+
+
+def entry_for_markdown(entry: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Our own claims are written in Markdown. Those from `sgdcheck.claim` are plain text."""
+    if not entry.get("is_plain_text"):
+        return entry
+    return _escaped(entry, "source", "says", "quote") | {
+        "figure": _escaped(entry["figure"], "title"),
+        "erratum": entry["erratum"] and _escaped(entry["erratum"], "correction"),
+    }
+
+
+def paper_for_markdown(paper: Mapping[str, Any]) -> dict[str, Any]:
+    """All that `paper.toml` says is plain text."""
+    checks = paper["coverage"].items()
+    return _escaped(paper, "title", "citation", "note") | {
+        "headlines": {k: _escaped(row, "title", "when") for k, row in paper["headlines"].items()},
+        "slips": [list(map(markdown, slip)) for slip in paper["slips"]],
+        "coverage": {markdown(k): markdown(v) if isinstance(v, str) else v for k, v in checks},
+    }
+
+
+def _escaped(fields: Mapping[str, Any], *keys: str) -> dict[str, Any]:
+    return {**fields, **{key: markdown(fields[key]) for key in keys}}
