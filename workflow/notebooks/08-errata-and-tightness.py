@@ -84,13 +84,24 @@ results.show_table(audit.value_counts(["claim", "status"]).unstack(fill_value=0)
 
 # %% [markdown]
 r"""
-A survivor is *proved* if it lies above a bound that we can prove. Three such bounds do that work.
+A survivor is *proved* if it lies above a bound that we can prove. These bounds do that work.
 
 - **Theorem 2.** [Chapter 4](04-batch-adagrad.ipynb) gives $b_T\leq\Phi(b_0)+\Delta/\eta$ from any $b_0$. The squared gradients add up to $b_T^2-b_0^2$, so the least
   is at most that over $T$.
+- **Theorem 2, case 1** holds with the factor $2/3$. The function $F+L\|w\|^2/2$ is convex and $2L$-smooth, so it lies above each tangent by at least the squared change of its gradient
+  over $4L$ (Nesterov, Theorem 2.1.5). Let a step of size $h\leq1/L$ take the gradient of $F$ from $u$ to $v$. By that inequality $F$ falls by at least
+  $\frac{1-hL}{4L}\|u-v\|^2+\frac h4((3-hL)\|u\|^2+\|v\|^2)$, and so by $3h/4$ times the lesser of the two squared gradients. Chapter 4 gives $h\geq\eta/(b_0+\Delta/\eta)$.
+  After $T-1$ updates the least squared gradient is therefore at most $4\Delta(b_0+\Delta/\eta)/(3\eta(T-1))$.
+- **Importance sampling** needs neither factor of 2: Theorem 1 holds for it with $\bar L$ in the place of $L$. Split a component's gradient into its value $s$ at the minimiser and the rest $d$.
+  Then $\|d+s\|^2\leq(1+\bar L/L_i)\|d\|^2+(1+L_i/\bar L)\|s\|^2$. In the second moment the component has the weight $2/(1+L_i/\bar L)$, which turns the right side into
+  $2\bar L\|d\|^2/L_i+2\|s\|^2$. Co-coercivity now gives line 3 of [Theorem 1's proof](03-steps.ipynb) with $\bar L$, and the other lines stand.
+- **Ghadimi and Lan's bound** holds with $L+\Delta$ for $L+2\Delta$. It also holds with no $\delta$ in its first term. If $\eta=1/L$, the descent lemma's term that is linear in the noise cancels.
+  So on every path the mean squared gradient is at most $2L\Delta/T$ plus the mean squared noise, whose expectation is at most $\sigma^2\leq L\sigma/\sqrt T$. If $\eta<1/L$, summing line 1 of
+  [their proof](05-stochastic-adagrad.ipynb) bounds the expected minimum by $(L+2\Delta)\sigma/((2-\eta L)\sqrt T)$. That is at most $L\Delta/T+(L+\Delta)\sigma/\sqrt T$, since $2/(2-\eta L)\leq1+\eta L$.
+  In either case Markov's inequality gives both forms.
 - **Corollary 1.1** needs no condition. For $\epsilon>\epsilon_0$ it prescribes no update, and the start is within the target.
 - **Proposition 1.1** holds with the factor $39/50$. Let $z=1/(2(1-\eta L))$, which lies between $1/2$ and $1$. A level with the target $\epsilon$ starts from at most
-  $2\epsilon$, and shrinks that by $\rho\leq\exp(-1/z)\leq z/e$. Its floor is $(1-z)\epsilon$, and counts with the weight $1-\rho$. So it ends at no more than
+  $2\epsilon$, and shrinks that by a factor $q\leq\exp(-1/z)\leq z/e$. Its floor is $(1-z)\epsilon$, and counts with the weight $1-q$. So it ends at no more than
   $(1-z+z(1+z)/e)\,\epsilon$, which is convex in $z$, and below $39\epsilon/50$ at both ends.
 
 The others are *open*: each is a better theorem or a blind spot of the search. [The table of mutants](../figures/audit.csv) gives the closest that any case came to each,

@@ -16,6 +16,11 @@ def parabola(start: float, name: str = "parabola") -> Problem:
     return parabolas(name, [1.0], [0.0], start)
 
 
+def noisy_parabola(L: float) -> Problem:
+    """The gradients L w + 1 and L w - 1, from where their mean is 1."""
+    return parabolas("noisy parabola", [L, L], [1.0, -1.0], start=1 / L)
+
+
 def rare_curvature(
     kappa: int, sigma: float, start: float = 1.0, L: float = 1.0, name: str = "rare curvature"
 ) -> Problem:

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from sgdcheck.claims.claim import Claim, Statement, Verdict
+from sgdcheck.claims.claim import Claim, Sharper, Statement, Verdict
 from sgdcheck.claims.erratum import Erratum, Fault
 from sgdcheck.claims.figure import Curves, Figure, Geometry
 from sgdcheck.claims.regimes import WITH_NOISE, start_and_noise
 from sgdcheck.classes.family import LAST, Family, Range, families
 from sgdcheck.core.arrays import log_times
-from sgdcheck.evidence.observation import Observation, skipped
+from sgdcheck.evidence.observation import WARM_UP, Observation, skipped
 from sgdcheck.experiments import gradients, suites
 from sgdcheck.experiments.experiment import (
     Case,
@@ -28,6 +28,7 @@ from sgdcheck.experiments.experiment import (
 from sgdcheck.experiments.noisy_suite import (
     BOUNDED_NOISE,
     CLASS,
+    EXACT_DELTAS,
     SLOPE,
     deltas,
     fitted_slope,
@@ -39,6 +40,7 @@ from sgdcheck.methods.samplers import Uniform
 from sgdcheck.methods.sgd import sgd
 from sgdcheck.problems.knots import bump, knotted, long_slope, steep_bump
 from sgdcheck.problems.landscapes import with_noise
+from sgdcheck.problems.parabolas import noisy_parabola
 from sgdcheck.problems.problem import Fact, Problem
 
 CHAPTER = "stochastic_adagrad"
@@ -56,6 +58,10 @@ def cases(context: Context) -> Iterator[Case]:
     # The step 1/200 carries a run 60 along the slope, give or take 1, so it never reaches the end.
     slope = with_noise(long_slope(L=1.0, first=0.7, slope=0.3, length=62.0), 1.0)
     yield Case("long slope", Role.TIGHT, slope, {"last": 40_000})
+    if context.batch == 1:
+        # With L = sigma sqrt(T) the step is 1/L, and so leaves a gradient as long as the noise.
+        exact = {"last": WARM_UP, "enumerated": True, "deltas": EXACT_DELTAS}
+        yield Case("noisy parabola", Role.TIGHT, noisy_parabola(L=np.sqrt(WARM_UP)), exact)
     ledge = knotted("ledge", [-3, -1, 1, 3], [0, 2, 0, 2], start=0.0)
     yield Case("ledge", Role.TIGHT, ledge, {"last": 2, "without start": True})
     if context.is_paper:
@@ -133,6 +139,13 @@ EXPERIMENT = Experiment(
 
 # Ghadimi and Lan's Corollary 2.2, with the minimum over t = 0..T-1.
 _START, _NOISE = "2*L*Delta/(T*delta)", "(L + 2*Delta)*sigma/(delta*sqrt(T))"
+BY_THE_STEP_SIZE = tuple(
+    Sharper(
+        Statement("least-gradient", "<=", bound, assumes=BOUNDED_NOISE, failure="delta"),
+        "chapter 8, by the two cases of the step size",
+    )
+    for bound in (f"{_START} + (L + Delta)*sigma/(delta*sqrt(T))", f"2*L*Delta/T + {_NOISE}")
+)
 
 GHADIMI_LAN = Claim(
     id="ghadimi-lan",
@@ -150,6 +163,7 @@ GHADIMI_LAN = Claim(
     ),
     regime=WITH_NOISE,
     parts=start_and_noise(_START, _NOISE),
+    sharper=BY_THE_STEP_SIZE,
     credit="The bound is Ghadimi and Lan's Corollary 2.2, as Ward restates it.",
     figure=Figure(
         "The minimum rewards luck in low dimension; the mean shows the rate",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sgdcheck.claims.claim import Claim, Statement
+from sgdcheck.claims.claim import Claim, Sharper, Statement
 from sgdcheck.claims.figure import Curves, Figure
 from sgdcheck.claims.regimes import HALVED, rate_and_floor
 from sgdcheck.classes.family import LAST, Range, families
@@ -94,6 +94,17 @@ EXPERIMENT = Experiment(
 
 _RATE = "(1 - 2*eta*mu*(1 - 2*eta*L_mean))**t*eps0"
 _FLOOR = "2*eta*sigma2/(mu*(1 - 2*eta*L_mean))"
+# Theorem 1 with the mean L in the place of the largest, and neither factor of 2.
+WITHOUT_THE_FACTORS = Sharper(
+    Statement(
+        "distance",
+        "<=",
+        "(1 - 2*eta*mu*(1 - eta*L_mean))**t*eps0 + eta*sigma2/(mu*(1 - eta*L_mean))",
+        when=("eta < 1/L_mean",),
+        assumes=THEOREM_1,
+    ),
+    "chapter 8, by a weighted split of the noise",
+)
 
 IMPORTANCE_SAMPLING = Claim(
     id="importance-sampling",
@@ -116,6 +127,7 @@ IMPORTANCE_SAMPLING = Claim(
     ),
     regime=HALVED,
     parts=rate_and_floor(_RATE, _FLOOR),
+    sharper=(WITHOUT_THE_FACTORS,),
     credit="Ward gives no formula: this is Theorem 1 with the weights of Needell, Srebro and Ward.",
     figure=Figure(
         "Importance sampling allows a step size set by the mean smoothness",

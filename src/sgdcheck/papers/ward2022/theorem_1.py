@@ -46,7 +46,7 @@ def cases(context: Context) -> Iterator[Case]:
     yield from cases_on(rare_curvature(10, sigma=0.1), Role.TIGHT, context)
     yield from suites.cases_on_each(cases_on, suites.strongly_convex(context), context)
     if context.batch == 1:
-        for eta in (0.5, 0.45, 0.25):
+        for eta in (0.75, 0.5, 0.45, 0.25):
             parameters = {"eta": eta, "times": log_times(WARM_UP, 6), "enumerated": True}
             yield Case(f"two hinges, ηL = {eta}", Role.TIGHT, two_hinges(), parameters)
     if context.is_paper:

@@ -30,7 +30,8 @@ from sgdcheck.papers.ward2022.lemma_1_1 import (
     run_terms,
     update_terms,
 )
-from sgdcheck.problems.knots import bump, steep_start
+from sgdcheck.problems.knots import bump, knotted, steep_start
+from sgdcheck.problems.landscapes import Landscape
 from sgdcheck.problems.parabolas import parabola
 from sgdcheck.problems.problem import Problem
 
@@ -55,6 +56,7 @@ def cases(context: Context) -> Iterator[Case]:
         yield _planned(f"steep bump, {name} b₀", steep_start(first, slope, 2000), b0)
     yield _ladder(rungs=40, last=100)
     if context.is_paper:
+        yield _climb_and_descent(slope=2.7e-4, steepest=0.055, rungs=2000, last=50_000_000)
         yield from _illustrations()
 
 
@@ -82,6 +84,22 @@ def _ladder(rungs: int, last: int) -> Case:
     b0 = 2.0**-rungs
     slopes = np.minimum(np.sqrt(3) * b0 * 2.0 ** np.arange(last), 0.5)
     return _planned("ladder, small b₀", slopes, b0)
+
+
+def _climb_and_descent(slope: float, steepest: float, rungs: int, last: int) -> Case:
+    """F climbs by about log(1/slope)/2 on a bump, and the run then descends on a straight line.
+
+    The logarithm outweighs the constants of case 2 only after tens of millions of updates.
+    """
+    slopes, b0 = np.append(np.geomspace(slope, steepest, rungs), slope), slope / 100
+    climb = _planned("climb", slopes, b0).problem.objective
+    assert isinstance(climb, Landscape)
+    knots, derivatives, _ = climb.shape.copy()
+    # The updates on the line add up to less than this, so the run never reaches its end.
+    b = np.hypot(b0, np.linalg.norm(slopes))
+    knots[-2:] += 2 * (np.sqrt(b**2 + last * slope**2) - b) / slope
+    problem = knotted("climb and descent", knots, derivatives, start=0.0)
+    return Case(problem.name, Role.TIGHT, problem, {"eta": 1.0, "b0": b0, "last": last})
 
 
 def _planned(name: str, slopes: Array, b0: float) -> Case:
@@ -210,6 +228,17 @@ ADAGRAD_BMAX_PRINTED = replace(
 )
 
 
+BY_CO_COERCIVITY = Sharper(
+    Statement(
+        "least-gradient",
+        "<=",
+        "4*Delta*(b0 + Delta/eta)/(3*eta*(T - 1))",
+        when=("b0 >= eta*L", "T >= 2"),
+        assumes=SMOOTH,
+    ),
+    "chapter 8, by co-coercivity",
+)
+
 # Theorem 2, case 1, solved for the least epsilon that the printed T guarantees.
 ADAGRAD_BATCH_LARGE_B0 = Claim(
     id="adagrad-batch-large-b0",
@@ -224,7 +253,7 @@ ADAGRAD_BATCH_LARGE_B0 = Claim(
         assumes=SMOOTH,
     ),
     regime=INFORMATIVE,
-    sharper=BY_THE_POTENTIAL,
+    sharper=(*BY_THE_POTENTIAL, BY_CO_COERCIVITY),
     credit=SOLVED_FOR_THE_TARGET,
     figure=Figure(
         "From a large b₀, only a function built against AdaGrad comes near the bound",
