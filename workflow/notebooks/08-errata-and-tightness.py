@@ -62,7 +62,8 @@ These are slips of wording or typesetting. [The errata page](../docs/errata.md#s
 
 *Tightness* is the largest ratio of measurement to bound. Most bounds are equations at the start, so the
 first updates do not count. A tightness near 1 means that the bound as a whole cannot be lowered, though
-one of its terms may be: Theorem 1 attains its rate, but on our problems not its floor. The gap
+one of its terms may be. A low tightness does not show that a bound is loose, since a problem that we have not tried may come closer.
+Our problems attain Theorem 1's rate and stay below its floor, but that is no reason to think that the floor can be lowered. The gap
 to the real data is no flaw in a theorem: it is the price of covering every problem with those constants.
 """
 
@@ -118,8 +119,8 @@ results.show_table(parts.drop(columns="claim"))
 r"""
 ## Try it
 
-Ask for a constant instead of guessing it. How low can the floor of Theorem 1 go? The answer is what the
-cases tried need. Quadratics need less than 1, and components that bend, such as the [two hinges](../docs/problems.md#two-hinges), need more. Put
+Ask for a constant instead of guessing it. How large must the floor of Theorem 1 be? The answer is what the
+cases tried need, and other problems may need more. Quadratics need less than 1, and components that bend, such as the [two hinges](../docs/problems.md#two-hinges), exceed it. Put
 `C` somewhere else, or drop the condition.
 """
 

@@ -219,7 +219,7 @@ def _proof_plan(case: Case, context: Context) -> Plan:
 PROOF = Proof(
     id="proof-of-theorem-1",
     experiment=EXPERIMENT,
-    says="Where the proof of Theorem 1 loses.",
+    says="Where the proof of Theorem 1 loses on two problems.",
     terms=TERMS,
     where={"rho": RATE},
     discount="rho",
@@ -279,10 +279,11 @@ PROOF = Proof(
     figure=losses_figure(
         "Theorem 1",
         "SGD",
-        "Where the proof of Theorem 1 loses",
+        "Where the proof of Theorem 1 loses on two problems",
         "Both runs have ηL = 1/2. Rare curvature meets co-coercivity and strong convexity with "
         "equality, so only the split of the noise is left. On real data strong convexity loses "
-        "too, since most of the error lies in directions that curve more than μ says.",
+        "too, since most of the error lies in directions that curve more than μ says. These "
+        "losses belong to the two problems: the split loses nothing where gₜ − gₜ* equals gₜ*.",
         {"rare curvature": "Rare curvature", "wine": "Wine"},
     ),
 )
