@@ -104,7 +104,8 @@ EXPERIMENT = Experiment(
     name="ward_wu_bottou",
     method=(
         "four methods with eta = F(x0) on a consistent Gaussian system of 2000 x 1000 (a fifth of "
-        "that at the quick scale), across b0"
+        "that at the quick scale), across b0. That shape is our reading: the paper prints the "
+        "matrix as 1000 x 2000, but gives it 1000 weights"
     ),
     symbols={"b0": "the step size's first denominator"},
     quantities={
@@ -138,7 +139,8 @@ def conclusion(measured: Sequence[Measured]) -> str:
     return (
         "From the least b₀, coordinate AdaGrad's first update multiplies the squared gradient by "
         f"about 1e{np.log10(rise).mean():.0f}. It ends at {listed(rise * recovery, 1)} times its "
-        "start, with batches of 20 and with full batches."
+        "start, with batches of 20 and with full batches. The paper's Figures 1 and 2 show the "
+        "same rise, and the same stall near the start."
     )
 
 
@@ -161,10 +163,7 @@ WARD_WU_BOTTOU_REGRESSION = Claim(
     ),
     published=(
         Published("At a small b₀, AdaGrad-Norm converges"),
-        Published(
-            "At a small b₀, coordinate AdaGrad converges",
-            but="it first rises steeply, and with full batches it can stall near its start",
-        ),
+        Published("At a small b₀, coordinate AdaGrad rises steeply and then falls back"),
         Published("At a small b₀, both SGDs diverge"),
         Published("At a large b₀, the AdaGrads match constant SGD"),
     ),
