@@ -15,8 +15,8 @@ results = sgdcheck.Results()
 r"""
 ## What needs a repair
 
-Each fault has a short repair, and none affects either text's conclusions. We worked from conversions of both texts, so a slip may belong to the
-conversion. In the counterexamples, `last` is the horizon $T$, and `share` is $\epsilon/\epsilon_0$.
+Each fault has a short repair, and none affects either text's conclusions. We worked from conversions of both texts, and leave out the misprints that a
+conversion may have made. In the counterexamples, `last` is the horizon $T$, and `share` is $\epsilon/\epsilon_0$.
 
 ### Theorem 1's step size
 
@@ -58,6 +58,17 @@ These are slips of wording or typesetting. [The errata page](../docs/errata.md#s
 
 {% endfor %}
 
+### A variant of ours
+
+{{ show.briefly(result["ghadimi-lan-printed"]) }}
+{{ result["ghadimi-lan-printed"].credit }}
+"""
+
+# %%
+results.show_figure("ghadimi-lan-printed")
+
+# %% [markdown]
+r"""
 ## How tight are the true bounds?
 
 *Tightness* is the largest ratio of measurement to bound. Most bounds are equations at the start, so the

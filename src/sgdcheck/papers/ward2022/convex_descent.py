@@ -110,8 +110,8 @@ GD_CONVEX = Claim(
         "rest is ours."
     ),
     says=(
-        "With a step size below 2/L, gradient descent converges on a smooth convex function "
-        "that has a minimiser."
+        "On a smooth convex function that has a minimiser, the iterates of gradient descent with "
+        "a step size below 2/L converge to a minimiser."
     ),
     statement=Statement(
         "excess",
@@ -149,7 +149,7 @@ GD_CONVEX_PRINTED = replace(
     regime=None,
     source="Ward, after (1.3), as printed",
     quote=(
-        r"Gradient descent with fixed stepsize $\eta_i = \eta$ is guaranteed to converge to a "
+        "Gradient descent with fixed stepsize … is guaranteed to converge to a "
         "minimizer of F under general conditions, such as if F is smooth (in the sense that F "
         "has Lipschitz gradient), convex, and has a finite lower bound."
     ),
@@ -164,7 +164,12 @@ GD_CONVEX_PRINTED = replace(
     erratum=Erratum(
         fault=Fault.MISSING_HYPOTHESIS,
         printed=("On w²/2 the step 3 takes 1 to −2, 4, −8; and log(1 + exp(−w)) has no minimiser."),
-        correction="Add that η < 2/L and that the infimum is attained.",
+        correction=(
+            "Add that η < 2/L and that the infimum is attained. Then F(wₜ) falls to its minimum, "
+            "and the distance to each minimiser never grows. So the iterates are bounded, and a "
+            "subsequence converges to a minimiser. The distance to that one never grows either, "
+            "so the whole sequence converges to it."
+        ),
         corrected_by=GD_CONVEX.id,
     ),
     figure=Figure(

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from sgdcheck.claims.claim import Claim, Sharper, Statement, Verdict
-from sgdcheck.claims.erratum import Erratum, Fault
 from sgdcheck.claims.figure import Curves, Figure, Geometry
 from sgdcheck.claims.regimes import WITH_NOISE, start_and_noise
 from sgdcheck.classes.family import LAST, Family, Range, families
@@ -185,36 +184,25 @@ GHADIMI_LAN = Claim(
 )
 
 
-# The same bound, if [T-1] is read in the usual way, as 1..T-1.
+# The same bound with the minimum over t = 1..T-1, which the source does not claim.
 GHADIMI_LAN_PRINTED = replace(
     GHADIMI_LAN,
     id="ghadimi-lan-printed",
     expected=Verdict.REFUTED,
     regime=None,
     parts={},
-    source="Ward, after Theorem 3, as printed",
-    quote=(
-        r"… then with probability $1 - \delta$, $\min_{\ell \in [T-1]} \|\nabla F(w^{(t)})\|^2 "
-        r"\le$ …"
+    source="Our variant of Ghadimi and Lan's bound",
+    credit=(
+        "This is no fault of the paper. Its minimum over [T − 1] includes the start, as Ward, Wu "
+        "and Bottou define it, and the variant shows why it must."
     ),
-    credit=("That [T − 1] means 1, …, T − 1 is our reading."),
-    says="The same bound holds with the start left out of the minimum.",
+    says="Does the same bound hold with the start left out of the minimum?",
     statement=replace(GHADIMI_LAN.statement, quantity="later-gradient"),
-    erratum=Erratum(
-        fault=Fault.INFORMAL,
-        printed=(
-            "The minimum runs over [T − 1], which is not defined and usually means 1, …, T − 1. "
-            "Take F′ = 1 − w on [−1, 1], rising at slope 1 on either side: one exact step of 1/L "
-            "from 0 lands where the gradient is steepest, and breaks Ghadimi and Lan's bound "
-            "for T = 2 and δ > 7/8."
-        ),
-        correction="Let the minimum run over t = 0, …, T − 1, as Ward, Wu and Bottou define it.",
-        corrected_by=GHADIMI_LAN.id,
-    ),
+    sharper=(),
     figure=Figure(
         "The minimum must include the start",
         "One exact update of step size 1/L lands where the ledge is steepest. If the start is "
-        "left out of the minimum, the bound for T = 2 fails once δ is large.",
+        "left out of the minimum, the bound for T = 2 fails once δ > 7/8.",
         (
             Geometry("The ledge", "sketch", "$w$", "$F(w)$"),
             Curves(
@@ -227,7 +215,7 @@ GHADIMI_LAN_PRINTED = replace(
             ),
         ),
         "Ghadimi-Lan",
-        "the bound, as printed",
+        "Ghadimi and Lan's bound",
         {"sweep": "Ghadimi-Lan"},
     ),
 )

@@ -157,8 +157,8 @@ SGD_CONSTANT_STEP_PRINTED = replace(
         fault=Fault.FALSE,
         printed=("Between 1/L and 1/μ the factor 1 − ηL is negative, and so is the floor."),
         correction=(
-            "Ask for η < 1/L. Every later use of the theorem has η ≤ 1/(2L), so nothing else "
-            "changes."
+            "Ask for η < 1/L, as the theorem's source already does (Needell, Srebro and Ward, "
+            "Theorem 2.1). Every later use of the theorem has η ≤ 1/(2L), so nothing else changes."
         ),
         corrected_by=SGD_CONSTANT_STEP.id,
     ),
