@@ -23,9 +23,8 @@ _TIMES = log_times(200_000, 400, first=100)  # 2% apart
 def cases(context: Context) -> Iterator[Case]:
     for draw in range(1, context.pick(1, 3, 10) + 1):
         problem = bandlimited(700, 50, context.rng("nodes", draw))
-        yield Case(
-            f"node set {draw}", Role.SYNTHETIC, replace(problem, start=problem.w_star, spread=1.0)
-        )
+        problem = replace(problem, start=problem.w_star, spread=1.0)
+        yield Case(f"node set {draw}", Role.SYNTHETIC, problem, {"set": draw})
 
 
 def plan(case: Case, context: Context) -> Plan:
@@ -49,7 +48,7 @@ def plan(case: Case, context: Context) -> Plan:
             yield Observation(
                 "error", error[::6], {"t": times[::6], "target": _TARGET}, name, floor=1e-8
             )
-            yield single("steps", steps[name], {}, name)
+            yield single("steps", steps[name], {"set": case["set"]}, name)
         yield single("weighted-over-uniform", steps["squared norm"] / steps["uniform"], {})
         yield single("uniform-over-cyclic", steps["uniform"] / steps["cyclic"], {})
 
@@ -93,8 +92,9 @@ BANDLIMITED_SAMPLING = Claim(
     ),
     figure=Figure(
         "Sampling by squared norm beats uniform sampling, which beats cyclic order",
-        "The error of the median run, with a band from 10% to 90%. Randomized Kaczmarz draws "
-        "rows by their squared norm, and so spends few updates on samples that lie in a crowd.",
+        "The error of the median run on the first random set of sample points, with a band from "
+        "10% to 90%. Randomized Kaczmarz draws rows by their squared norm, and so spends few "
+        "updates on samples that lie in a crowd.",
         (
             Curves(
                 "Bandlimited",
@@ -109,6 +109,11 @@ BANDLIMITED_SAMPLING = Claim(
             "uniform": "uniform Kaczmarz",
             "squared norm": "randomized Kaczmarz",
         },
-        table=Table("Updates until the error is 1e-4, in the median run.", "steps", ()),
+        table=Table(
+            "Updates until the error is 1e-4, in the median run, for each random set of sample "
+            "points. The figure shows set 1.",
+            "steps",
+            ("set",),
+        ),
     ),
 )
