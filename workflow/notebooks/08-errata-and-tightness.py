@@ -131,7 +131,7 @@ r"""
 ## Try it
 
 Ask for a constant instead of guessing it. How large must the floor of Theorem 1 be? The answer is what the
-cases tried need, and other problems may need more. Quadratics need less than 1, and components that bend, such as the [two hinges](../docs/problems.md#two-hinges), exceed it. Put
+cases tried need, and other problems may need more. Our quadratics need less than 1, and components that bend, such as the [two hinges](../docs/problems.md#two-hinges), exceed it. Put
 `C` somewhere else, or drop the condition.
 """
 
