@@ -139,8 +139,8 @@ def conclusion(measured: Sequence[Measured]) -> str:
     return (
         "From the least b₀, coordinate AdaGrad's first update multiplies the squared gradient by "
         f"about 1e{np.log10(rise).mean():.0f}. It ends at {listed(rise * recovery, 1)} times its "
-        "start, with batches of 20 and with full batches. The paper's Figures 1 and 2 show the "
-        "same rise, and the same stall near the start."
+        "start, with batches of 20 and with full batches. The paper's Figures 1 and 2 also show "
+        "a steep rise, and a stall near the start."
     )
 
 
