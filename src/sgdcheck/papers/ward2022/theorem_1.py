@@ -46,7 +46,7 @@ def cases(context: Context) -> Iterator[Case]:
     yield from cases_on(rare_curvature(10, sigma=0.1), Role.TIGHT, context)
     yield from suites.cases_on_each(cases_on, suites.strongly_convex(context), context)
     if context.batch == 1:
-        for eta in (0.5, 0.45, 0.25):
+        for eta in (0.75, 0.5, 0.45, 0.25):
             parameters = {"eta": eta, "times": log_times(WARM_UP, 6), "enumerated": True}
             yield Case(f"two hinges, ηL = {eta}", Role.TIGHT, two_hinges(), parameters)
     if context.is_paper:
@@ -157,8 +157,8 @@ SGD_CONSTANT_STEP_PRINTED = replace(
         fault=Fault.FALSE,
         printed=("Between 1/L and 1/μ the factor 1 − ηL is negative, and so is the floor."),
         correction=(
-            "Ask for η < 1/L. Every later use of the theorem has η ≤ 1/(2L), so nothing else "
-            "changes."
+            "Ask for η < 1/L, as the theorem's source already does (Needell, Srebro and Ward, "
+            "Theorem 2.1). Every later use of the theorem has η ≤ 1/(2L), so nothing else changes."
         ),
         corrected_by=SGD_CONSTANT_STEP.id,
     ),
@@ -219,7 +219,7 @@ def _proof_plan(case: Case, context: Context) -> Plan:
 PROOF = Proof(
     id="proof-of-theorem-1",
     experiment=EXPERIMENT,
-    says="Where the proof of Theorem 1 loses.",
+    says="Where the proof of Theorem 1 loses on two problems.",
     terms=TERMS,
     where={"rho": RATE},
     discount="rho",
@@ -279,10 +279,11 @@ PROOF = Proof(
     figure=losses_figure(
         "Theorem 1",
         "SGD",
-        "Where the proof of Theorem 1 loses",
+        "Where the proof of Theorem 1 loses on two problems",
         "Both runs have ηL = 1/2. Rare curvature meets co-coercivity and strong convexity with "
         "equality, so only the split of the noise is left. On real data strong convexity loses "
-        "too, since most of the error lies in directions that curve more than μ says.",
+        "too, since most of the error lies in directions that curve more than μ says. These "
+        "losses belong to the two problems: the split loses nothing where gₜ − gₜ* equals gₜ*.",
         {"rare curvature": "Rare curvature", "wine": "Wine"},
     ),
 )
