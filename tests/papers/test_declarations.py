@@ -18,8 +18,8 @@ def test_each_erratum_and_remark_quotes_its_source():
     assert [c.id for c in CLAIMS if (c.erratum or c.kind == "remark") and not c.quote] == []
 
 
-def test_each_false_statement_has_a_true_correction():
-    false = [claim for claim in CLAIMS if claim.expected == "refuted"]
+def test_each_erratum_has_a_true_correction():
+    false = [claim for claim in CLAIMS if claim.erratum]
     assert {built_in(claim.erratum.corrected_by).expected for claim in false} == {"holds"}
 
 

@@ -13,10 +13,11 @@ import numpy as np
 
 from sgdcheck.claims.claim import Statement
 from sgdcheck.core.arrays import Real
-from sgdcheck.core.formulas import formula, margin
+from sgdcheck.core.formulas import conditions, formula, margin
 from sgdcheck.core.grammar import names
 from sgdcheck.core.seeds import generator
 
+_ALWAYS = ("delta < 1", "mu <= L_mean")  # true on every problem
 # Symbols whose power is a rate: the horizon, the failure probability and the step.
 _COUNTS = ("t", "T", "K")
 _RATE_SYMBOLS = (*_COUNTS, "delta", "eta")
@@ -85,7 +86,9 @@ def implies(known: Statement, mutant: Statement) -> bool:
         )
 
     is_lower = margin(formula(known.bound)(symbols), formula(mutant.bound)(symbols)) <= 1e-9
-    return bool((applies(known) & is_lower)[applies(mutant)].all())
+    always = [c.text for c in conditions(*_ALWAYS) if symbols.keys() >= set(c.names)]
+    possible = replace(mutant, when=(*mutant.when, *always))
+    return bool((applies(known) & is_lower)[applies(possible)].all())
 
 
 def _hypothesis_sites(statement: Statement) -> Iterator[Site]:

@@ -201,7 +201,7 @@ def _curve_pieces(
     for points in gathered.comparisons(case, seen) if panel.bound else ():
         if (where := shown & points.applicable & np.isfinite(points.bound)).any():
             yield (label, Mark.BOUND), piece(where, y=points.bound)
-            if isinstance(gathered.entry, Claim) and gathered.entry.erratum:
+            if isinstance(gathered.entry, Claim) and gathered.entry.expected == Verdict.REFUTED:
                 yield ("", Mark.VIOLATION), {"x": xs[where], "z": points.violated[where]}
             break
     for kind, formulas in ((Mark.BOUND, panel.bounds), (Mark.GUIDE, panel.guides)):
