@@ -1,7 +1,6 @@
 """The commands, as a user types them."""
 
 import json
-import shutil
 import subprocess
 import sys
 from html.parser import HTMLParser
@@ -101,10 +100,8 @@ def test_odd_names_stay_text_and_the_report_stands_alone(checked):
     assert pd.read_csv(checked[1] / "weights.csv")["feature"][0] == "'=SUM(A1)"
 
 
-def test_a_second_run_uses_the_cache_and_never_overwrites_an_edit(checked, capsys):
+def test_a_second_run_never_overwrites_an_edit(checked):
     _, out, command = checked
-    assert main(command) == 0
-    assert not capsys.readouterr().err
     original = (out / "stages.csv").read_bytes()
     (out / "stages.csv").write_text("mine")
     assert main(command) == 2
@@ -170,23 +167,68 @@ def test_list_and_show(capsys):
     assert "Expected verdict: refuted" in shown
 
 
-def test_a_new_bound_is_judged_whatever_snakemake_remembers_or_is_told(tmp_path, monkeypatch):
-    (profile := tmp_path / "profile").mkdir()
-    (profile / "config.yaml").write_text("dry-run: true\n")
-    monkeypatch.setenv("SNAKEMAKE_PROFILE", str(profile))
-    command = ["bound", "--like", "two-hyperplanes", "--out", str(tmp_path / "out"), *QUICK]
-    assert main([*command, "--bound", "1"]) == 0
-    shutil.rmtree(tmp_path / "out" / ".sgdcheck" / ".snakemake")
-    assert main([*command, "--bound", "1/100"]) == 1
+CLAIM = """import os, sys
+import sgdcheck, shares
+
+def method(T):
+    {line}
+    return sgdcheck.sgd(float(os.environ["STEP"]) * shares.SHARE)
+
+CLAIM = sgdcheck.claim("", method=method, bound="eps0", on="smooth, convex")
+{last}
+"""
 
 
-def test_a_claim_file_is_judged_with_what_it_reads_now(tmp_path, capsys):
-    (tmp_path / "claim.py").write_text(
-        "from pathlib import Path\nimport sgdcheck\nCLAIM = sgdcheck.claim('', "
-        "method=lambda: sgdcheck.sgd(0), bound=Path(__file__).with_name('bound').read_text())\n"
+@pytest.fixture
+def judged(tmp_path, monkeypatch):
+    """`sgdcheck claim`, always into the same folder."""
+
+    def status(step=0, share=1, line="", last=""):
+        monkeypatch.setenv("STEP", str(step))
+        (tmp_path / "shares.py").write_text(f"SHARE = {share}")
+        (tmp_path / "claim.py").write_text(CLAIM.format(line=line, last=last))
+        return main(["claim", str(tmp_path / "claim.py"), "--out", str(tmp_path / "out"), *QUICK])
+
+    return status
+
+
+def test_a_claim_is_judged_with_all_that_it_reads_now(judged, tmp_path):
+    assert [judged(step=9), judged(step=9, share=0), judged(step=0)] == [1, 0, 0]
+    assert {path.name for path in (tmp_path / "out" / ".sgdcheck").iterdir()} == {
+        "command.lock",
+        "delivered.json",
+    }
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        ({"last": "sys.exit(0)"}, "claim.py, line 9: it exits"),
+        ({"last": "raise SystemExit(1)"}, "claim.py, line 9: it exits"),
+        ({"line": "T < 100 and sys.exit()"}, "claim.py, line 5: it exits"),
+        ({"line": "T < 100 and {}[T]"}, "claim.py, line 5: KeyError"),
+        ({"last": "def"}, "claim.py: SyntaxError"),
+    ],
+)
+def test_a_claim_file_that_exits_or_fails_is_bad_input(judged, capsys, edit, message):
+    assert judged(**edit) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_a_crash_of_ours_is_no_refutation(judged, monkeypatch):
+    monkeypatch.setattr("sgdcheck.claims.search.Search.survey", lambda *_: 1 / 0)
+    assert judged() == 3
+
+
+def test_neither_a_matplotlibrc_nor_a_missing_cache_changes_a_figure(tmp_path):
+    command = ["bound", "--like", "two-hyperplanes", "--bound", "1", *QUICK, "--out"]
+    assert main([*command, str(tmp_path / "plain")]) == 0
+    (tmp_path / "matplotlibrc").write_text("text.usetex: True\nsavefig.dpi: 30\n")
+    script = (
+        "import sys, numba.core.caching as c; from sgdcheck.cli import main\n"
+        "c.CacheImpl._locator_classes = []  # as where no folder can be written to\n"
+        "sys.exit(main(sys.argv[1:]))"
     )
-    for bound, status in (("eps0", 0), ("eps0/2", 1)):
-        (tmp_path / "bound").write_text(bound)
-        command = ["claim", str(tmp_path / "claim.py"), "--out", str(tmp_path / "out"), *QUICK]
-        assert main(command) == status
-        assert ("no counterexample found" in capsys.readouterr().out) == (status == 0)
+    subprocess.run([sys.executable, "-c", script, *command, "odd"], cwd=tmp_path, check=True)
+    plain, odd = (tmp_path / name / "figures" / "your-bound.png" for name in ("plain", "odd"))
+    assert plain.read_bytes() == odd.read_bytes()

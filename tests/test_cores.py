@@ -120,16 +120,16 @@ def interrupted(command, sign, send):
 
 
 @pytest.mark.parametrize("send", [os.killpg, os.kill], ids=["to the group", "to the command"])
-def test_a_command_shows_its_progress_and_ends_at_ctrl_c(send, tmp_path):
+def test_a_command_ends_at_ctrl_c(send, tmp_path):
     (path := tmp_path / "claim.py").write_text(
-        "import sys, time, sgdcheck\nfrom sgdcheck.core.progress import report\n"
+        "import sys, time, sgdcheck\n"
         "def method(T):\n"
-        "    if T < 3000:\n        report('stuck')\n        time.sleep(1000)\n"
+        "    if T < 3000:\n        print('stuck', file=sys.stderr)\n        time.sleep(1000)\n"
         "    return sgdcheck.sgd(0)\n"
         "CLAIM = sgdcheck.claim('', method=method, bound='eps0')\n"
     )
     command = ["-m", "sgdcheck", "claim", path, "--out", tmp_path / "out", "--scale", "quick"]
-    status, rest = interrupted(command, "jobs done; stuck", send)
+    status, rest = interrupted(command, "stuck", send)
     assert status == 130
     assert "interrupted" in rest
     assert "Traceback" not in rest

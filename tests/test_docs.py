@@ -8,7 +8,11 @@ import pytest
 import sgdcheck
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "figures" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [
+    *sorted(ROOT.glob("*.md")),
+    ROOT / "figures" / "README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+]
 
 
 def anchors(page):

@@ -141,6 +141,41 @@ def test_tightness_ignores_the_first_updates():
     assert judged("1", case([1.0] * 19 + [0.4, 0.3])).tightness == 0.4
 
 
+@pytest.mark.parametrize(
+    ("bound", "measured", "more", "verdict", "tightness"),
+    [
+        ("1", case([2.0] + [0.3] * 20), {}, "refuted", 2),
+        ("min(t - 2, 1)", case([0.3] * 21), {}, "refuted", np.nan),
+        ("1", case([4.0] * 20 + [0.5]), {"relation": ">="}, "refuted", 2),
+        ("1", case([4.0] * 21), {"relation": ">="}, "holds", 0.25),
+        ("1", case([[0.0, 0.0, 9.0]] * 21), {}, "not-refuted", 1),
+    ],
+)
+def test_tightness_is_above_1_only_for_a_refutation(bound, measured, more, verdict, tightness):
+    judgement = judged(bound, measured, **more)
+    assert judgement.verdict == verdict
+    assert judgement.tightness == pytest.approx(tightness, nan_ok=True)
+
+
+def test_a_users_bound_on_the_first_updates_has_a_tightness():
+    claim = judged("1", when=("t == 5",)).claim
+    assert judge(replace(claim, expected=None), [case([0.2] * 4 + [1.0] * 30)]).tightness == 1
+
+
+@pytest.mark.parametrize(
+    ("measured", "fails"),
+    [
+        (case([[0.5] * 9]), False),
+        (case([2.0]), True),
+        (case([0.5], cap=0.9), True),
+        (case([]), True),
+    ],
+    ids=["not-refuted", "refuted", "vacuous", "not-applicable"],
+)
+def test_only_a_refutation_or_an_empty_check_fails_a_true_theorem(measured, fails):
+    assert bool(judged("1", measured).surprises) == fails
+
+
 @pytest.mark.parametrize("values", [[np.nan], [[np.nan] * 64]])
 def test_a_measurement_that_is_not_a_number_confirms_nothing(values):
     with pytest.raises(InputError, match="not a number"):

@@ -88,15 +88,21 @@ def test_a_grid_reruns_its_own_comparison_and_publishes_nothing(built):
     assert "publish" not in built.planned(config=further[1:])
 
 
-def test_a_data_file_is_an_input(fresh):
+def test_a_data_file_is_an_input_and_its_report_spares_other_files(fresh):
     (table := fresh.folder / "t.csv").write_text("a,y\n1,1\n2,0\n3,2\n")
-    config = ["scale=quick", 'datasets=[{"name": "tiny", "path": "t.csv"}]']
-    target = "results/quick-0/problems/tiny.npz"
-    assert "input: t.csv" in fresh.run(target, config=config)
+    entry = '{"name": "tiny", "path": "t.csv", "budget": 20}'
+    config, report = ["scale=quick", "claims=[]", f"datasets=[{entry}]"], "results/*/reports/*"
+    assert "input: t.csv" in fresh.run(config=config)
     table.touch()
-    assert fresh.planned(target, config=config) == []
+    assert fresh.planned(config=config) == []
     table.write_text("a,y\n1,1\n2,0\n3,3\n")
-    assert fresh.planned(target, config=config) == ["read tiny"]
+    assert fresh.planned(config=config) == ["data_report tiny"]
+    (folder,) = fresh.folder.glob(report)
+    for name in ("notes.txt", "fit_numpy.py"):
+        (folder / name).write_text("mine")
+    assert "fit_numpy.py is not as the build left it" in fresh.run(config=config)
+    mine = [folder / "notes.txt", *fresh.folder.glob(f"kept/*/{report}/fit_numpy.py")]
+    assert [path.read_text() for path in mine] == ["mine", "mine"]
 
 
 def test_every_numerical_library_counts(monkeypatch):

@@ -38,33 +38,51 @@ def test_verify_names_each_fault_and_changes_nothing(built, figures):
     assert "holds,refuted" in verdicts.read_text()
 
 
-def test_verify_misses_no_figure(built, figures):
+def publish(project, claims="two-hyperplanes,robbins-monro"):
+    command = f"job publish --out published.json --config scale=quick claims={claims}"
+    executable = Path(sys.executable).with_name("sgdcheck")
+    subprocess.run([executable, *command.split()], cwd=project.folder, check=True)
+    return json.loads((project.folder / "published.json").read_text())["replaced"]
+
+
+def test_verify_misses_no_figure_and_minds_no_other_file(built, figures):
     (figures / "noise" / "robbins-monro.png").rename(figures / "noise" / "other.png")
     output = built.run("verify", succeeds=False)
     assert "robbins-monro.png: missing" in output
-    assert "other.png: the pipeline does not make it" in output
+    assert "other.png" not in output
+
+
+def test_a_figure_that_is_no_longer_made_is_stale(built):
+    publish(built)
+    fewer = ("scale=quick", "claims=two-hyperplanes")
+    output = built.run("verify", config=fewer, succeeds=False)
+    assert "robbins-monro.png: the pipeline no longer makes it" in output
+    publish(built, "two-hyperplanes")
+    assert not list(built.folder.glob("figures/noise/*"))
+    assert not (built.folder / "kept").exists()  # nobody had edited anything
+
+
+def test_a_first_build_leaves_a_strangers_files_alone(built):
+    theirs = [built.folder / "figures" / name for name in ("README.md", "claims.json", "a.png")]
+    theirs[0].parent.mkdir()
+    for path in theirs:
+        path.write_text("[]")
+    for _ in range(2):
+        publish(built)
+    assert {path.read_text() for path in theirs} == {"[]"}
+    assert (built.folder / "figures" / "verdicts.csv").exists()
 
 
 def test_publishing_keeps_rounding_and_shows_a_change(built, figures):
-    def publish():
-        command = "job publish --out published.json --config scale=quick "
-        command += "claims=two-hyperplanes,robbins-monro"
-        subprocess.run(
-            [Path(sys.executable).with_name("sgdcheck"), *command.split()],
-            cwd=built.folder,
-            check=True,
-        )
-        return json.loads((built.folder / "published.json").read_text())["replaced"]
-
     rounded, changed = figures / "kaczmarz/two-hyperplanes.csv", figures / "noise/robbins-monro.csv"
     rounded.write_text(text := rounded.read_text().replace("0.984808", "0.984809", 1))
     changed.write_text(changed.read_text().replace(",line,1,", ",line,1.01,", 1))
-    assert publish() == ["figures/noise/robbins-monro.csv"]
+    assert publish(built) == ["figures/noise/robbins-monro.csv"]
     assert rounded.read_text() == text
     # Once this folder has built before, even the least change is known to be no rounding.
     rebuilt = built.site / "figures/kaczmarz/two-hyperplanes.csv"
     rebuilt.write_text(text.replace("0.984809", "0.984807", 1))
-    assert publish() == ["figures/kaczmarz/two-hyperplanes.csv"]
+    assert publish(built) == ["figures/kaczmarz/two-hyperplanes.csv"]
 
 
 def test_a_stale_notebook_is_noticed(root, tmp_path):

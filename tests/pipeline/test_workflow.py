@@ -33,9 +33,8 @@ def test_the_printed_commands_can_be_pasted(fresh, reference):
     target = "results/quick-0/verdicts/two-hyperplanes.json"
     commands = re.findall(r"Shell command: (sgdcheck .*)", fresh.run(target, "-np"))
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-    subprocess.run(
-        " && ".join(commands), shell=True, cwd=fresh.folder, env={"PATH": path}, check=True
-    )
+    variables = os.environ | {"PATH": path}
+    subprocess.run(" && ".join(commands), shell=True, cwd=fresh.folder, env=variables, check=True)
     assert (fresh.folder / target).read_bytes() == (reference.folder / target).read_bytes()
     assert fresh.planned(target) == []
 

@@ -1,7 +1,8 @@
-"""What release 0.1.0 promised. These tests may gain cases, and must never lose one.
+"""What the releases promised. These tests lose a case only with a line in CHANGELOG.md.
 
-`stored-0.1.0.tar.xz` holds what that release wrote at the quick scale, without its caches: a folder
-each of `reproduce`, `data`, `bound`, `bound --free` and `claim`, beside their input files.
+Each archive holds what that commit wrote, beside its input files, without its caches and with
+its paths made relative. `stored-cf32f5e` has a folder each of `reproduce`, `data`, `bound`,
+`bound --free` and `claim`. `stored-7af1e14` has `data`, `bound`, `claim` and a built `project`.
 """
 
 import tarfile
@@ -11,8 +12,14 @@ import pytest
 
 
 @pytest.fixture
-def stored(tmp_path, monkeypatch):
-    with tarfile.open(Path(__file__).with_name("stored-0.1.0.tar.xz")) as archive:
+def release():
+    """A test chooses another by a parameter of this name."""
+    return "cf32f5e"
+
+
+@pytest.fixture
+def stored(release, tmp_path, monkeypatch):
+    with tarfile.open(Path(__file__).with_name(f"stored-{release}.tar.xz")) as archive:
         archive.extraction_filter = getattr(tarfile, "data_filter", None)  # from Python 3.11.4
         archive.extractall(tmp_path)
     monkeypatch.chdir(tmp_path)

@@ -1,4 +1,4 @@
-"""Each documented command and flag, run into a folder that release 0.1.0 filled."""
+"""Each documented command and flag, run into a folder that a release filled."""
 
 import json
 import subprocess
@@ -15,6 +15,7 @@ from sgdcheck.cli import main
 MANNER = ["--scale", "quick", "--seed", "1", "--cores", "2"]
 VERDICTS = ["claim", "source", "expected", "verdict", "evidence", "cases", "tightness", "figure"]
 CASES = ["claim", "case", "role", "verdict", "evidence", "tightness", "measured", "bound", "note"]
+DROPPED = {"excess, reshuffled", "epochs, reshuffled"}
 
 
 def contents(folder):
@@ -24,13 +25,19 @@ def contents(folder):
         if path.suffix == ".json":
             return set(json.loads(path.read_text()))
         is_documented = path.suffix == ".csv" and not path.stem.endswith("-table")
-        return set(pd.read_csv(path)) if is_documented else set()
+        return set(pd.read_csv(path)) - DROPPED if is_documented else set()
 
     files = (path for path in Path(folder).rglob("*.*") if ".sgdcheck" not in path.parts)
     return {str(path): fields(path) for path in files}
 
 
-@pytest.mark.parametrize("name", ["reproduce/figures", "data", "bound", "free", "claim"])
+@pytest.mark.parametrize(
+    ("release", "name"),
+    [
+        *(("cf32f5e", name) for name in ("reproduce/figures", "data", "bound", "free", "claim")),
+        *(("7af1e14", name) for name in ("project/figures", "data", "bound", "claim")),
+    ],
+)
 def test_stored_results_open_whole(stored, name):
     results, written = sgdcheck.Results(folder=name), Path(name, "claims.json").read_text()
     assert list(results.table("verdicts")) == VERDICTS
@@ -62,18 +69,33 @@ def test_the_methods_of_results(stored, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("out", "command", "status"),
+    ("release", "out", "command", "status"),
     [
-        ("data", "data table.csv --eps 0.1 --budget 100 --batch 1 --step 1/(L+mu*t) --out", 0),
+        ("7af1e14", "data", "data table.csv --intercept --eps 0.1 --budget 100 --out", 0),
         (
+            "7af1e14",
+            "bound",
+            "bound --like ghadimi-lan --bound L*Delta/T --sense probability --out",
+            1,
+        ),
+        ("7af1e14", "claim", "claim heavy_ball.py --out", 1),
+        (
+            "cf32f5e",
+            "data",
+            "data table.csv --eps 0.1 --budget 100 --batch 1 --step 1/(L+mu*t) --out",
+            0,
+        ),
+        (
+            "cf32f5e",
             "bound",
             "bound --like sgd-constant-step --bound eps0/99 --when t>1 --only-when eta<1/L "
             "--step c/(t+t0) --quantity excess --batch 2 --out",
             1,
         ),
-        ("free", "bound --like projected-sgd --bound C*D*(G+sigma) --free C --out", 0),
-        ("claim", "claim momentum.py --out", 1),
+        ("cf32f5e", "free", "bound --like projected-sgd --bound C*D*(G+sigma) --free C --out", 0),
+        ("cf32f5e", "claim", "claim momentum.py --out", 1),
         (
+            "cf32f5e",
             "reproduce",
             "reproduce --medium slides --claims two-hyperplanes,projected-step,gd-fixed-step,"
             "projected-step-printed,piecewise-beats-constant,piecewise-beats-constant-printed,"
@@ -101,6 +123,10 @@ def test_the_flags_for_reading(stored, capsys):
     assert main(command.split()) == 0
     found = json.loads(capsys.readouterr().out)
     assert (found["n"], found["d"], found["mu"]) == (3, 2, 0.5)
+    Path("u.csv").write_text("x;y\n1'000;1\n2'000;-9\n3'000;3\nsource: us\n")
+    command = "constants u.csv --json --thousands ' --na=-9 --missing drop --footer 1"
+    assert main(command.split()) == 0
+    assert json.loads(capsys.readouterr().out)["w_star"] == pytest.approx([1e-3])
     np.save("A.npy", np.eye(2))
     np.save("b.npy", [3.0, 4.0])
     assert main(["constants", "A.npy", "--rhs", "b.npy", "--json"]) == 0
@@ -112,6 +138,17 @@ def test_list_show_and_bad_input(capsys):
     assert "*ghadimi-lan " in capsys.readouterr().out
 
 
+GRIDS = {
+    "constant_vs_piecewise": {"problems": ["Gaussian", "wine"], "K": [1, 24]},
+    "gd_vs_adagrad": {"problems": "breast_cancer", "b0": [0.1], "T": 100},
+    "sgd_vs_ghadimi_lan": {
+        "problems": "log_wells",
+        "sigma": [0.1, 1],
+        "T": [10],
+        "b0": 2,
+        "replicates": 3,
+    },
+}
 CHAPTERS = "noise,kaczmarz,steps,batch_adagrad,stochastic_adagrad,projected,networks"
 
 
@@ -120,7 +157,8 @@ CHAPTERS = "noise,kaczmarz,steps,batch_adagrad,stochastic_adagrad,projected,netw
     [
         ("all", {}, ["figures/verdicts.csv", "figures/audit.csv", "notebooks/00-tour.ipynb"]),
         ("verify", {}, ["results/default-0/paper/provenance.json", "rule verify"]),
-        ("assemble", {}, ["results/default-0/paper/figures/verdicts.csv"]),
+        *((name, {}, [f"rule {name}_solve"]) for name in GRIDS),
+        ("all", GRIDS, ["results/default-0/paper/figures/steps/constant-against-piecewise.png"]),
         ("figures/steps/sgd-piecewise.png", {}, ["figures/steps/sgd-piecewise.png"]),
         (
             "all",

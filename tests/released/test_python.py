@@ -121,6 +121,50 @@ def test_a_claim():
     assert "user" in set(outcome.cases["role"])
 
 
+def test_an_algorithm_and_its_state():
+    starts = {start.name.lower(): start for start in sgdcheck.Start}
+    assert list(starts) == ["iterate", "zero", "gradient", "zero_table", "gradient_table"]
+
+    @sgdcheck.algorithm(b2="b0**2", count=1, **starts)
+    def everything(s, f, i, eta, b0):
+        vectors = s.iterate + s.zero + s.gradient + s.zero_table[i] + s.gradient_table[i]
+        numbers = f.value(s.w, i) + f.value(s.w) + f.n + f.pick([5], i) + f.row_norm2(i)
+        moved = s.w - eta * (
+            vectors + f.grad(s.w, i) + f.grad(s.w) + numbers + s.b2 + s.count + s.t
+        )
+        s.w = f.prox(f.project(moved), eta)
+
+    method = everything(eta=0.5, b0=3, sampler=sgdcheck.Weighted(probabilities=[1], corrected=True))
+    problem = sgdcheck.problem([[1.0]], [0.0], start=[2.0])
+    records = sgdcheck.run(problem, method, [1], record=["iterate", "least-excess"], cores=1)
+    assert records["iterate"].item() == 2 - 0.5 * (6 + 4 + 11 + 9 + 1)
+    assert records["least-excess"].item() == 2
+
+
+def test_a_papers_claim_on_a_named_class():
+    claim = sgdcheck.claim(
+        "Descent halves every gradient at once.",
+        method=lambda L: sgdcheck.sgd(1 / L),
+        bound="L*Delta/(10*T)",
+        on="smooth, nonconvex, bounded variance",
+        quantity="least-gradient",
+        sense="probability",
+        id="halving",
+        source="Lemma 1",
+        quote="It halves.",
+        correction="It does not.",
+        title="Not halved",
+    )
+    summary = sgdcheck.judge(claim, scale="quick", cores=1).summary
+    assert (summary["id"], summary["expected"], summary["verdict"]) == ("halving", *["refuted"] * 2)
+
+
+def test_read_data_and_the_workflow():
+    rows, targets = sgdcheck.read_data(X, Y, intercept=True)
+    assert (rows.tolist(), targets.tolist()) == ([[*row, 1.0] for row in X], Y)
+    assert sgdcheck.WORKFLOW.is_file()
+
+
 def test_check_data(tmp_path):
     options = {"eps": 0.1, "budget": 50, "batch": 2, "step": "1/(L + mu*t)", "ridge": 0.1}
     verdicts = sgdcheck.check_data(X, Y, out=tmp_path, **options).set_index("claim")["verdict"]

@@ -139,8 +139,11 @@ def combined(*plans: Plan) -> Plan:
         for k, plan in enumerate(plans):
             yield from plan.observe({key: results[k, key] for key in plan.runs})
 
+    def replay(*point: Any) -> Replay | None:
+        return next(filter(None, (plan.replay(*point) for plan in plans)), None)
+
     runs = {(k, key): run for k, plan in enumerate(plans) for key, run in plan.runs.items()}
-    return Plan(observe, runs, plans[0].replay, plans[0].subject)
+    return Plan(observe, runs, replay, plans[0].subject)
 
 
 def known(*observations: Observation) -> Plan:

@@ -79,6 +79,15 @@ class Trajectory:
             self, times=self.times[kept], symbols=some(self.symbols), caps=some(self.caps)
         )
 
+    def has_point(self, at: Mapping[str, float]) -> bool:
+        """Whether these are its symbols' values at one of its times."""
+        own = self.at(self.times == at.get(self.horizons[0]))
+        named = (name for name in own.symbols if name not in (*self.horizons, "delta"))
+        return bool(len(own.times)) and all(
+            np.isclose(own.symbols[name], at[name], rtol=0, atol=0, equal_nan=True).any()
+            for name in named
+        )
+
     def observed(
         self,
         problem: Problem,
@@ -126,9 +135,9 @@ def trajectory_plan(case: Case, context: Context, along: Trajectory, *quantities
     has_moments = wants_moments and not moments.refusal(problem, method, quantities)
 
     def replayed(quantity: str, at: Mapping[str, float], runs: int) -> replay.Replay | None:
-        updates = int(at[along.horizons[0]])
-        if quantity not in quantities:
+        if quantity not in quantities or along.label or not along.has_point(at):
             return None
+        updates = int(at[along.horizons[0]])
         if has_moments and not (is_certain and updates <= LONGEST_SEARCHED):
             return replay.of_moments(
                 problem, method, quantity, updates, moments.batch_factor(problem, method)

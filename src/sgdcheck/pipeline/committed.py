@@ -49,7 +49,7 @@ class Update:
 def committed_entries() -> dict[str, Entry]:
     try:
         return {entry["id"]: entry for entry in read_results(FIGURES)["entries"]}
-    except (FileNotFoundError, DamagedFileError, KeyError):
+    except (FileNotFoundError, DamagedFileError, KeyError, TypeError):  # it is not ours
         return {}
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes as Canvas
 
 from sgdcheck.core.numbers import PART_OF, Axes, rounded
-from sgdcheck.plots.style import FAINT, INK, Look, hue, shades
+from sgdcheck.plots.style import FAINT, INK, Look, hue, plain, shades
 
 # A band that is a smaller share of the panel's height has no room for its number.
 _LABELLED_SHARE = 0.07
@@ -82,7 +82,7 @@ def draw_tightness(
     canvas.axvline(1, color=INK, linestyle="--", linewidth=1.1, zorder=1)
     canvas.set(xscale="log", ylim=(len(names) - 0.5, -0.6))
     canvas.set_xlim(right=4)
-    canvas.set_yticks(heights, [name.rpartition(PART_OF)[2] for name in names])
+    canvas.set_yticks(heights, [plain(name.rpartition(PART_OF)[2]) for name in names])
     for label, name in zip(canvas.get_yticklabels(), names, strict=True):
         label.set(color="#666666" if PART_OF in name else INK)
     return legend
