@@ -17,6 +17,14 @@ def hitting_time(records: Records, problem: Problem) -> float:
     return float(records["steps"][-1, 0]) if is_small and is_lower else np.inf
 
 
+def curvature(problem: Problem) -> float:
+    """The largest eigenvalue of the Hessian at the minimiser, by central differences."""
+    h, gradients = 1e-5, problem.objective.gradients
+    shifts = h * np.eye(problem.d)
+    hessian = (gradients(problem.w_star + shifts) - gradients(problem.w_star - shifts)) / (2 * h)
+    return float(np.linalg.eigvalsh(hessian)[-1])
+
+
 def journal_eta(problem: Problem) -> float:
     """F(w0), the numerator that Ward, Wu and Bottou take."""
     return problem.Delta + problem.constants.F_star
