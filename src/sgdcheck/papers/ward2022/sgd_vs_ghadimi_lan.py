@@ -22,20 +22,23 @@ from sgdcheck.methods.adagrad import adagrad_norm
 from sgdcheck.methods.method import Method
 from sgdcheck.methods.prescriptions import ghadimi_lan_step
 from sgdcheck.methods.sgd import sgd
+from sgdcheck.papers.ward2022._tuning import Setting, best_setting
 from sgdcheck.problems.landscapes import with_noise
 from sgdcheck.problems.losses import CAUCHY
 from sgdcheck.problems.problem import Problem
 
 CHAPTER = "stochastic_adagrad"
 PRINTED, WITH_DELTA = "Ghadimi-Lan", "Ghadimi-Lan, knowing Δ"
-ADAGRAD, BEST_SGD, BEST_ADAGRAD = "AdaGrad-Norm, η = 1", "SGD, tuned step", "AdaGrad-Norm, tuned η"
+ADAGRAD = "AdaGrad-Norm, η = 1"
+BEST_SGD, BEST_ADAGRAD = "SGD, tuned step", "AdaGrad-Norm, tuned η and b₀"
 WRONG_SIGMA, WRONG_L = "Ghadimi-Lan, σ × factor", "Ghadimi-Lan, L × factor"
 WRONG_ETA = "AdaGrad-Norm, η = factor"
 MISTUNED_AT = 1000
 _HORIZONS = (10, 30, 100, 300, 1000, 3000, 10_000)
 _FACTORS = 10.0 ** np.arange(-3, 3.1, 0.5)
-_TUNING_REPLICATES = 8
-# A tuned method falls back on these wherever they do better than the grid's choice.
+# Short runs are noisier and cheaper, so a trial has more of them.
+_TUNING_REPLICATES, _TUNING_UPDATES = (8, 64), 16_000
+# A tuned method falls back on these wherever they do better than the tuning's choice.
 _PRESCRIBED = {BEST_SGD: (PRINTED, WITH_DELTA), BEST_ADAGRAD: (ADAGRAD,)}
 _RECORDED = ("least-gradient", "excess")
 # A method has run away if its median run ends at this many times the starting loss.
@@ -91,17 +94,12 @@ def plan(Ts: Sequence[int], b0: float, replicates: int, case: Case, context: Con
             name: [_least(results[key], problem)[0] for key in keys]
             for name, keys in wanted.items()
         }
-        exponents = np.arange(0, -np.log10(horizons[-1]) - 0.1, -0.25)
-        grids = {
-            BEST_SGD: [sgd(10.0**k / L) for k in exponents],
-            BEST_ADAGRAD: [adagrad_norm(10.0 ** (k + 1.5), b0) for k in exponents],
-        }
-        for name, grid in grids.items():
-            tuned = _tuned(problem, grid, horizons, replicates, derive(context.seed, case.name))
-            rivals = zip(tuned, *(least[other] for other in _PRESCRIBED[name]), strict=True)
+        seed = derive(context.seed, case.name)
+        for name, methods in tuned(problem, horizons.tolist(), seed).items():
+            chosen = _evaluated(problem, methods, replicates, seed)
+            rivals = zip(chosen, *(least[other] for other in _PRESCRIBED[name]), strict=True)
             least[name] = [min(each, key=lower_median) for each in rivals]
-        slack = 1 / (L * ghadimi_lan_step(L, sigma, MISTUNED_AT))
-        by_factor = {"factor": _FACTORS, "T": MISTUNED_AT, "slack": slack, "sigma": sigma}
+        by_factor = {"factor": _FACTORS, "T": MISTUNED_AT, "sigma": sigma}
         by_horizon = by_factor | {"T": horizons, "printed": lower_median(np.array(least[PRINTED]))}
         for name, values in least.items():
             symbols = by_factor if name in mistuned else by_horizon
@@ -123,31 +121,61 @@ def _least(records: Records, problem: Problem) -> Array:
     return np.where(has_left, np.inf, records["least-gradient"])
 
 
-def _tuned(
-    problem: Problem, grid: list[Method], horizons: Array, replicates: int, seed: int
-) -> list[Array]:
-    """For each horizon, the runs of the method whose median is best on other random numbers."""
+def tuned(problem: Problem, horizons: list[int], seed: int) -> dict[str, dict[int, Method]]:
+    """For each horizon, each method at the setting whose median is best on other random numbers.
+
+    A setting holds powers of 10: SGD's step, or AdaGrad-Norm's eta and b0.
+    """
     from sgdcheck.engine.ensemble import simulate  # numba is slow to import
 
-    trials = (
-        Run(problem, m, horizons, _RECORDED, _TUNING_REPLICATES, stream="tuning") for m in grid
-    )
-    medians = [np.median(_least(simulate(trial, seed), problem), axis=1) for trial in trials]
-    return [
-        _least(simulate(_run(problem, grid[best], T, replicates), seed), problem)[0]
-        for best, T in zip(np.argmin(medians, axis=0), horizons.tolist(), strict=True)
-    ]
+    trials: dict[tuple[Setting, int], Array] = {}
+
+    def method(setting: Setting) -> Method:
+        values = [10.0**power for power in setting]
+        return sgd(values[0]) if len(values) == 1 else adagrad_norm(values[0], values[1])
+
+    def cost(k: int, setting: Setting) -> float:
+        count = int(np.clip(_TUNING_UPDATES // horizons[k], *_TUNING_REPLICATES))
+        if (setting, count) not in trials:
+            run = Run(
+                problem, method(setting), horizons[: k + 1], _RECORDED, count, stream="tuning"
+            )
+            trials[setting, count] = np.median(_least(simulate(run, seed), problem), axis=1)
+        return float(trials[setting, count][k])
+
+    L, sigma = problem.constants.L_F, problem.constants.sigma
+    shortest = np.floor(np.log10(ghadimi_lan_step(L, sigma, horizons[-1])))
+    steps = [(power,) for power in np.arange(shortest, np.log10(1 / L) + 0.5, 0.5).tolist()]
+    etas = [(power, 0.0) for power in np.arange(-2, 1.1, 0.5).tolist()]
+    found: dict[str, dict[int, Method]] = {BEST_SGD: {}, BEST_ADAGRAD: {}}
+    # The longest horizon comes first, since its trials may serve shorter ones too.
+    for k, T in reversed(list(enumerate(horizons))):
+        (step,) = best_setting(partial(cost, k), steps, (0.25,))
+        # With a large b0, AdaGrad-Norm imitates the tuned step.
+        imitations = [(step + b0, b0) for b0 in (1.0, 2.0, 3.0)]
+        found[BEST_SGD][T] = method((step,))
+        found[BEST_ADAGRAD][T] = method(
+            best_setting(partial(cost, k), etas + imitations, (0.25, 1))
+        )
+    return found
+
+
+def _evaluated(
+    problem: Problem, methods: dict[int, Method], replicates: int, seed: int
+) -> list[Array]:
+    from sgdcheck.engine.ensemble import simulate
+
+    runs = (_run(problem, methods[T], T, replicates) for T in sorted(methods))
+    return [_least(simulate(run, seed), problem)[0] for run in runs]
 
 
 def conclusion(measured: Sequence[Measured]) -> str:
     T = series(measured, PRINTED)[0].symbols["T"][-1]
     factors = series(measured, WRONG_L)[0].symbols["factor"]
-    adagrad, with_delta, best, tuned = (
+    adagrad, with_delta, fixed, adaptive = (
         medians(measured, name)[:, -1] / medians(measured, PRINTED)[:, -1]
         for name in (ADAGRAD, WITH_DELTA, BEST_SGD, BEST_ADAGRAD)
     )
-
-    slack = np.array([seen.symbols["slack"] for seen in series(measured, WRONG_L)])
 
     def cost(name: str, factor: float) -> str:
         least = medians(measured, name)
@@ -156,11 +184,11 @@ def conclusion(measured: Sequence[Measured]) -> str:
     return (
         f"At T = {T:,}, untuned AdaGrad-Norm's least squared gradient is {span(adagrad)} times "
         "that of Ghadimi and Lan's printed step; the step that knows Δ gives "
-        f"{span(with_delta)} times, a tuned step {span(best)} times, and tuned AdaGrad-Norm "
-        f"{span(tuned)} times. At T = {MISTUNED_AT:,}, the "
-        f"printed step's result is multiplied by {cost(WRONG_SIGMA, 0.1)} if it takes a tenth of "
-        f"σ and by {cost(WRONG_SIGMA, 10)} if it takes ten times σ, whereas a wrong L changes "
-        f"nothing until it is {span(slack)} times too large."
+        f"{span(with_delta)} times, a tuned step {span(fixed)} times, and tuned AdaGrad-Norm "
+        f"{span(adaptive)} times. Each method has a constant to get wrong. At T = {MISTUNED_AT:,}, "
+        f"a tenth of σ multiplies the printed step's result by {cost(WRONG_SIGMA, 0.1)}, and ten "
+        f"times σ by {cost(WRONG_SIGMA, 10)}. A tenth of η multiplies AdaGrad-Norm's by "
+        f"{cost(WRONG_ETA, 0.1)}, and ten times η by {cost(WRONG_ETA, 10)}."
     )
 
 
@@ -193,9 +221,9 @@ def comparison(grid: Horizons) -> Exhibit:
             "SGD and AdaGrad-Norm against Ghadimi and Lan's step",
             "The least squared gradient norm over all t < T, for the median of "
             f"{grid.replicates} runs, with a band from 10% to 90%. Each problem is nonconvex, the "
-            f"log wells have Gaussian noise, and AdaGrad-Norm has b₀ = {grid.b0:g}. The middle row "
-            "divides by the printed step's median: untuned AdaGrad-Norm comes near it in long "
-            "runs, and methods whose bands overlap should be read as level. In the lower row each "
+            f"log wells have Gaussian noise, and AdaGrad-Norm has b₀ = {grid.b0:g} unless it is "
+            "tuned. The middle row divides by the printed step's median, and "
+            "methods whose bands overlap should be read as level. In the lower row each "
             f"method is given a wrong constant, at T = {MISTUNED_AT:,}; a cross marks one whose "
             f"median run ends above {RUNAWAY} times its starting loss.",
             (
