@@ -96,17 +96,23 @@ def moments_of_sgd(problem: Problem, sampler: Sampler) -> Moments:
 
 
 def fastest_constant(moments: Moments, problem: Problem, eps: float, limit: int) -> Piecewise:
-    """The constant step that hits the target first, on ever finer grids, to within 1%."""
+    """The constant step that hits the target first, on ever finer grids, to within 1%.
+
+    A grid whose best step is at one of its ends is moved there, and not refined.
+    """
     steps: Array = np.geomspace(
         tuned_step(eps, *constants_of(problem)), 2 / problem.constants.L_F, 14
     )
     while True:
         times = [moments.hitting_time(constant(step), eps, limit) for step in steps]
-        best = int(np.argmin(times))
-        if abs(np.log(steps[1] / steps[0])) < _STEP_RESOLUTION:
+        is_inside = min(times[1:-1]) == min(times)
+        best = 1 + int(np.argmin(times[1:-1])) if is_inside else int(np.argmin(times))
+        ratio = steps[1] / steps[0]
+        if is_inside and np.log(ratio) < _STEP_RESOLUTION:
             return constant(steps[best])
         limit = int(min(limit, 2 * times[best]))
-        steps = np.geomspace(steps[max(best - 1, 0)], steps[min(best + 1, len(steps) - 1)], 7)
+        reach = ratio if is_inside else ratio**3
+        steps = np.geomspace(steps[best] / reach, steps[best] * reach, 7)
 
 
 def is_covered(problem: Problem) -> bool:

@@ -1,7 +1,7 @@
 """Constant against piecewise-constant steps, as prescribed and as tuned, by exact hitting times."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from math import ceil
 from typing import Annotated, Literal
@@ -22,6 +22,7 @@ from sgdcheck.experiments.solve import Measured
 from sgdcheck.methods.prescriptions import staged_schedule, tuned_budget, tuned_step
 from sgdcheck.methods.samplers import Uniform
 from sgdcheck.methods.schedules import Piecewise, constant
+from sgdcheck.papers.ward2022._tuning import Setting, best_setting
 from sgdcheck.problems.problem import Problem
 
 CHAPTER = "steps"
@@ -83,33 +84,50 @@ def _fastest_piecewise(
 ) -> Array:
     """Each level halves the step eta, and lasts c/(mu eta) updates. The Proposition has c = 1."""
     spacing, constants = context.pick(1, 0.5, 0.25), problem.constants
-    best = np.full(len(targets), np.inf)
-    # Whole halvings of a first step come in a row, since they share their powers of the map.
-    for offset, skipped, c in product(
-        np.arange(0, 1, spacing), range(12), 2.0 ** np.arange(-4, 3.1, spacing)
-    ):
-        steps = 2.0 ** -(offset + skipped + np.arange(_STAGES)) / constants.L_F
+    limit = LONGEST_EXACT_HORIZON
+
+    @cache
+    def times(setting: Setting) -> Array:
+        """A setting holds powers of 2: the first step over 1/L_F, and c."""
+        nonlocal limit
+        steps, c = 2.0 ** (setting[0] - np.arange(_STAGES)) / constants.L_F, 2.0 ** setting[1]
         schedule = Piecewise(tuple(steps), tuple(ceil(c / (constants.mu * eta)) for eta in steps))
-        limit = int(min(best[-1], LONGEST_EXACT_HORIZON))
-        best = np.minimum(best, moments.hitting_times(schedule.capped(limit), targets, limit))
-    return best
+        found = moments.hitting_times(schedule.capped(limit), targets, limit)
+        limit = int(min(found[-1], limit))
+        return found
+
+    def cost(k: int, setting: Setting) -> float:
+        return float(times(setting)[k])
+
+    # Whole halvings of a first step come in a row, since they share their powers of the map.
+    grid = [
+        (-offset - skipped, c)
+        for offset, skipped, c in product(
+            np.arange(0, 1, spacing), range(12), np.arange(-4, 3.1, spacing)
+        )
+    ]
+    costs = [partial(cost, k) for k in range(len(targets))]
+    return np.array([each(best_setting(each, grid, (spacing, spacing))) for each in costs])
 
 
 def conclusion(measured: Sequence[Measured]) -> str:
-    constant, staged, best, tuned, budget = (
-        medians(measured, name)
-        for name in (COROLLARY, PROPOSITION, BEST_CONSTANT, BEST_PIECEWISE, BUDGETS[COROLLARY])
+    constant, staged, best, tuned = (
+        medians(measured, name) for name in (COROLLARY, PROPOSITION, BEST_CONSTANT, BEST_PIECEWISE)
     )
     K = series(measured, COROLLARY)[0].symbols["K"]
     k = np.abs(K - _QUOTED_K).argmin()
+    constant_budget, staged_budget = (medians(measured, name)[:, k] for name in BUDGETS.values())
     first_wins = [np.flatnonzero(losing).max(initial=-1) + 1 for losing in staged >= best]
     return (
-        f"At K = {K[k]}, Proposition 1.1's schedule is {listed(constant[:, k] / staged[:, k])} "
-        "times as fast as Corollary 1.1's constant step on the "
-        f"{in_words(case.name for case in measured)} data; that step's budget is "
-        f"{span(budget[:, k] / constant[:, k])} times what it needs. The schedule beats the best "
-        f"constant step from K = {listed(np.append(K, np.nan)[first_wins])} on, and at K = {K[-1]} "
-        f"is {span(best[:, -1] / staged[:, -1])} times as fast, or "
+        f"To halve the squared error K = {K[k]} times, the budgets predict that Proposition 1.1's "
+        f"schedule is {span(constant_budget / staged_budget)} times as fast as Corollary 1.1's "
+        f"constant step. On the {in_words(case.name for case in measured)} data it is "
+        f"{listed(constant[:, k] / staged[:, k])} times as fast, because its own budget is "
+        f"{listed(staged_budget / staged[:, k])} times what it needs, and the constant step's "
+        f"{listed(constant_budget / constant[:, k])} times. Against the best constant step, the "
+        f"schedule takes up to {listed((staged / best).max(axis=1))} times the updates, and wins "
+        f"from K = {listed(np.append(K, np.nan)[first_wins])} on. At "
+        f"K = {K[-1]} it is {span(best[:, -1] / staged[:, -1])} times as fast as that step, or "
         f"{span(best[:, -1] / tuned[:, -1])} times if it is tuned too."
     )
 
