@@ -75,7 +75,7 @@ EXPERIMENT = Experiment(
     quantities={
         "gain": Quantity(
             r"\mathrm{range\ of\ working\ steps}\,/\,\mathrm{SGD's}",
-            "the ratio of the largest to the smallest working step, over SGD's",
+            "the factor that its working steps span within the grid, over SGD's",
         ),
         "left": Quantity(r"(F(w_T)-F^*)/\Delta", "the share of the excess loss that is left"),
     },
@@ -103,7 +103,7 @@ ADAPTIVE_ROBUSTNESS = Claim(
         "Adaptive methods fail more gently, but under noise few more step sizes work",
         "The excess loss left after 2000 updates in the median run, over its starting value. A "
         "step size works if it ends below the dotted line. Without noise at the minimiser, both "
-        "AdaGrads work for every large η.",
+        "AdaGrads work up to the largest η tried, so their range is wider than we measure.",
         tuple(
             Curves(
                 name.capitalize(),

@@ -1,17 +1,19 @@
 """AdaGrad-Norm beside gradient descent, to a small gradient, for the remarks on Theorem 2."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from sgdcheck.claims.claim import Claim, Statement, Verdict
+from sgdcheck.claims.conclusions import span
 from sgdcheck.claims.figure import Curves, Figure
 from sgdcheck.core.arrays import log_times
 from sgdcheck.engine.run import Run
 from sgdcheck.evidence.observation import Observation, single
 from sgdcheck.experiments import suites
 from sgdcheck.experiments.experiment import Case, Context, Experiment, Plan, Quantity, Results, Role
+from sgdcheck.experiments.solve import Measured
 from sgdcheck.methods.adagrad import adagrad_norm
 from sgdcheck.methods.method import Method
 from sgdcheck.methods.samplers import FullBatch
@@ -20,6 +22,7 @@ from sgdcheck.papers.ward2022._descent_times import (
     LIMIT,
     RECORDED,
     TARGET,
+    curvature,
     hitting_time,
     journal_eta,
 )
@@ -31,6 +34,8 @@ CHAPTER = "batch_adagrad"
 _SMALL = 0.1
 # The two values of eta: each one's title, and the end of its cases' names.
 ETAS = (("η = 1", ""), ("η = F(w₀)", ", η = F(w₀)"))
+# The step 2/L is stable only where the curvature is below L. This share leaves room for rounding.
+_FLATTER = 0.99
 
 
 def cases(context: Context) -> Iterator[Case]:
@@ -71,6 +76,7 @@ def plan(case: Case, context: Context) -> Plan:
         symbols = {
             "eta": eta,
             "L": L,
+            "curvature": curvature(problem),
             "tuned": steps["GD"][tuned],
             "level": steps["AdaGrad-Norm"][tuned],
         }
@@ -105,6 +111,7 @@ EXPERIMENT = Experiment(
         "eta": "the step size's numerator",
         "b0": "its first denominator",
         "L": "the smoothness constant of F",
+        "curvature": "the largest curvature of F at its minimiser",
         "tuned": "the updates that gradient descent takes with the step 1/L",
         "fixed": "the updates that it takes with the step eta/b0",
         "steps": "the updates that AdaGrad takes",
@@ -244,6 +251,18 @@ ADAGRAD_BEATS_TUNED_GD = Claim(
 # The remark that AdaGrad's step settles at a value much larger than 1/L.
 _SETTLED = ("breast cancer", "diabetes", "parabola from 10", "parabola from 100")
 
+
+def _limiting_steps(measured: Sequence[Measured]) -> str:
+    last = [s for case in measured for s in case.observations if s.quantity == "limiting-step"]
+    steps = np.array([seen.values[0] * seen.symbols["L"] for seen in last])
+    is_flat = np.array([seen.symbols["curvature"] < _FLATTER * seen.symbols["L"] for seen in last])
+    return (
+        f"In the {is_flat.sum()} cases where the step size 2/L is stable, AdaGrad's settles at "
+        f"{span(steps[is_flat])} times 1/L. In the other {(~is_flat).sum()}, which are not judged, "
+        f"it settles at {span(steps[~is_flat])} times 1/L."
+    )
+
+
 ADAGRAD_LIMITING_STEP = Claim(
     id="adagrad-limiting-step",
     experiment=EXPERIMENT,
@@ -252,14 +271,19 @@ ADAGRAD_LIMITING_STEP = Claim(
         "In practice, the limiting step-size will obtain very quickly, and at a value much "
         "larger than 1/L."
     ),
-    says="From a small b₀, AdaGrad's step settles at 2/L or more.",
-    statement=Statement("limiting-step", ">=", "2/L"),
+    says=(
+        "From a small b₀, AdaGrad's step settles at 2/L or more, if the curvature at the minimiser "
+        "is below L. Elsewhere, as on least squares, so long a step is not stable."
+    ),
+    statement=Statement("limiting-step", ">=", "2/L", when=(f"curvature < {_FLATTER}*L",)),
+    conclusion=_limiting_steps,
     kind="remark",
     expected=Verdict.DEPENDS,
     figure=Figure(
         "The limiting step size can be above 1/L, or far below it",
         "AdaGrad-Norm's step size along a run from b₀ = ηL/10, in units of 1/L, until the "
-        "squared gradient norm is 10⁻⁶. With η = 1, a distant start leaves it tiny.",
+        "squared gradient norm is 10⁻⁶. Our criterion applies only to the breast cancer data, "
+        "where the step size 2/L is stable. With η = 1, a distant start leaves the step size tiny.",
         tuple(
             Curves(
                 title,

@@ -1,17 +1,20 @@
 """The budgets of Corollary 1.1 and Proposition 1.1, and the remarks that compare them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from sgdcheck.claims.claim import Claim, Statement, Verdict
+from sgdcheck.claims.conclusions import span
 from sgdcheck.claims.erratum import Erratum, Fault
 from sgdcheck.claims.figure import Curves, Figure, Image
+from sgdcheck.claims.regimes import NOISE_DOMINATES
 from sgdcheck.core.arrays import log_times
 from sgdcheck.evidence.observation import LONGEST_EXACT_HORIZON, Observation, single
 from sgdcheck.experiments import distances, suites
 from sgdcheck.experiments.experiment import Case, Context, Experiment, Plan, Quantity, Results, Role
+from sgdcheck.experiments.solve import Measured
 from sgdcheck.methods.prescriptions import staged_schedule, steps_per_log, tuned_budget, tuned_step
 from sgdcheck.methods.samplers import Uniform
 from sgdcheck.methods.schedules import constant
@@ -207,14 +210,13 @@ PIECEWISE_IS_FASTER = Claim(
         "… when the region of confusion dominates the condition number, piecewise constant "
         "decreasing step-size schedules can outperform constant step-size schedules."
     ),
+    criterion=True,
     says=(
-        "The piecewise schedule needs no more updates than Corollary 1.1 prescribes for the "
-        "same target. That it can is borne out where noise dominates; we also try where it does"
-        " not."
+        "On some problem where noise dominates, so that σ²/(μ²ε) ≥ L/μ, the piecewise schedule "
+        "needs fewer updates than Corollary 1.1 prescribes for the same target."
     ),
-    statement=Statement("stages", "<=", "T"),
-    kind="remark",
-    expected=Verdict.DEPENDS,
+    statement=Statement("stages", "<", "T", when=NOISE_DOMINATES),
+    kind="exists",
     figure=Figure(
         "The piecewise schedule wins where noise dominates",
         "Updates of Proposition 1.1's schedule over those of a constant step size, for the "
@@ -235,6 +237,17 @@ PIECEWISE_IS_FASTER = Claim(
 )
 
 
+def _room_in_the_budget(measured: Sequence[Measured]) -> str:
+    def room(role: Role) -> str:
+        found = (seen for case in measured if case.role == role for seen in case.observations)
+        return span(np.array([s.symbols["T"] / s.values[0] for s in found if s.quantity == "best"]))
+
+    return (
+        f"On the problems that are built to be hard, the budget is {room(Role.TIGHT)} times what "
+        f"the best constant step needs. On real data it is {room(Role.REAL)} times."
+    )
+
+
 # The remark that Corollary 1.1's rate cannot really be improved with a fixed step.
 FIXED_STEP_UNIMPROVABLE = Claim(
     id="fixed-step-unimprovable",
@@ -249,10 +262,11 @@ FIXED_STEP_UNIMPROVABLE = Claim(
         "budget. The paper speaks of the worst case, and we try single problems."
     ),
     statement=Statement("best", ">=", "T/10"),
+    conclusion=_room_in_the_budget,
     kind="remark",
     expected=Verdict.DEPENDS,
     figure=Figure(
-        "On ordinary problems a longer step size than the Corollary's is far faster",
+        "A tuned constant step size gains little on the hardest problems, and much on real data",
         "The exact hitting time of the best constant step size, over Corollary 1.1's budget. "
         "The Corollary must allow for the worst problem with the given constants, and real data "
         "is far from that.",

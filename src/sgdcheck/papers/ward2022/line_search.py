@@ -90,7 +90,8 @@ LINE_SEARCH_NOISE = Claim(
         "Line search stalls under noise, and excels on a consistent system",
         "The mean squared error, with a band from 10% to 90% of the runs. Line search fits the "
         "sampled component, noise and all, so it converges only where the components share a "
-        "minimiser.",
+        "minimiser. Neither method is tuned, but the 1/t step is told μ and L, and line search "
+        "needs no constant.",
         tuple(
             Curves(title, name, quantity="distance", y_limits=(1e-6, 30))
             for title, name in (

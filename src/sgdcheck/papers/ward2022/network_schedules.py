@@ -16,7 +16,7 @@ from sgdcheck.problems.network import network
 
 CHAPTER = "networks"
 _WIDTH, _UPDATES, _STAGES = 16, 8000, 5
-_STEPS = 2.0 ** np.arange(-6, 1)
+_STEPS = 2.0 ** np.arange(-7, 2)
 _TIMES = np.linspace(0, _UPDATES, 11).astype(int)
 
 
