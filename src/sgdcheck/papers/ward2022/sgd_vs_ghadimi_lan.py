@@ -11,6 +11,7 @@ from sgdcheck.claims.claim import Exhibit
 from sgdcheck.claims.conclusions import medians, series, span
 from sgdcheck.claims.figure import Curves, Figure, Table
 from sgdcheck.core.arrays import Array, lower_median
+from sgdcheck.core.numbers import number
 from sgdcheck.core.seeds import derive
 from sgdcheck.engine.run import Records, Run
 from sgdcheck.evidence.observation import Observation
@@ -176,6 +177,7 @@ def conclusion(measured: Sequence[Measured]) -> str:
         medians(measured, name)[:, -1] / medians(measured, PRINTED)[:, -1]
         for name in (ADAGRAD, WITH_DELTA, BEST_SGD, BEST_ADAGRAD)
     )
+    worst = (medians(measured, ADAGRAD) / medians(measured, PRINTED)).max()
 
     def cost(name: str, factor: float) -> str:
         least = medians(measured, name)
@@ -183,7 +185,8 @@ def conclusion(measured: Sequence[Measured]) -> str:
 
     return (
         f"At T = {T:,}, untuned AdaGrad-Norm's least squared gradient is {span(adagrad)} times "
-        "that of Ghadimi and Lan's printed step; the step that knows Δ gives "
+        f"that of Ghadimi and Lan's printed step (at the worst T, {number(worst, 2)} times). "
+        "The step that knows Δ gives "
         f"{span(with_delta)} times, a tuned step {span(fixed)} times, and tuned AdaGrad-Norm "
         f"{span(adaptive)} times. Each method has a constant to get wrong. At T = {MISTUNED_AT:,}, "
         f"a tenth of σ multiplies the printed step's result by {cost(WRONG_SIGMA, 0.1)}, and ten "
