@@ -19,7 +19,8 @@ are yours to change, and need no build.
 
 | Symbol | Meaning |
 |---|---|
-| $L$ | the smoothness constant: $\Vert\nabla F(v)-\nabla F(w)\Vert\leq L\Vert v-w\Vert$ |
+| $L$ in sections 2 and 3 | the smoothness constant of the mean: $\Vert\nabla F(v)-\nabla F(w)\Vert\leq L\Vert v-w\Vert$ |
+| $L$ in Theorem 1 (section 4 and the exercise) | the largest smoothness constant of a component $f_i$, which can be far larger; Ward uses one letter for both |
 | $\mu$ | the strong convexity: $\langle\nabla F(v)-\nabla F(w),v-w\rangle\geq\mu\Vert v-w\Vert^2$ |
 | $\sigma$ | the size of the gradient noise |
 | $\epsilon_0$ | the squared distance from the start to the minimiser |
@@ -51,7 +52,8 @@ theorem about noise it counts runs with noise, and brackets give it for single t
 ## 1. Should the step size fall?
 
 A constant step size must be short enough for the final accuracy from the very first update. A piecewise-constant
-one may start long, and shorten each time that the error has halved. [Chapter 3](03-steps.ipynb) derives both.
+one may start long, and shorten on a fixed timetable. It never looks at the error: each level is long enough
+to guarantee that the bound on the expected squared error halves. [Chapter 3](03-steps.ipynb) derives both.
 The target is a squared error of $\epsilon_0/2^K$. In the lower row, follow Proposition 1.1's schedule as the target falls: it starts slower than the best
 constant step size, and on every problem ends faster.
 
@@ -67,7 +69,8 @@ r"""
 
 Gradient descent (GD) with the step size $\eta/b_0$ has a cliff: make $b_0$ a little too small, and it diverges.
 AdaGrad-Norm takes $\eta/b$, starts from $b=b_0$, and adds each squared gradient norm to $b^2$, so that a step size which is too long
-shortens itself. [Chapter 4](04-batch-adagrad.ipynb) proves that it always recovers. Read each panel from right to left.
+shortens itself. [Chapter 4](04-batch-adagrad.ipynb) proves that it always recovers, though it can be much slower than a good fixed step size.
+Read each panel from right to left. Here $L$ is the smoothness of $F$.
 
 {{ show.exhibit(result["gd-against-adagrad"]) }}
 """
@@ -80,8 +83,8 @@ r"""
 ## 3. And the noise?
 
 With noisy gradients the right step size depends on $\sigma$ and on $T$. Ghadimi and Lan's knows both, and
-AdaGrad-Norm knows neither. [Chapter 5](05-stochastic-adagrad.ipynb) bounds the least squared gradient norm of each.
-The middle row shows what not knowing costs, and the lower row what knowing wrongly does.
+AdaGrad-Norm knows neither, but has its own $\eta$ to choose. [Chapter 5](05-stochastic-adagrad.ipynb) bounds the least squared gradient norm of each.
+The middle row shows what not knowing costs, and the lower row what a wrong constant costs each method.
 
 {{ show.exhibit(result["tuned-against-adaptive"]) }}
 """
@@ -93,8 +96,17 @@ results.show_figure("tuned-against-adaptive")
 r"""
 ## 4. What is false as printed?
 
-The main results stand, but some statements need a repair. Here is the first. The search found its
-counterexample, and shrank it until you can check it by hand.
+{% set refuted = result.values() | selectattr("verdict", "defined") | selectattr("verdict", "eq", "refuted") | list %}
+{% set kinds = errata | map("kind") | list %}
+{% set misread = refuted | rejectattr("erratum") | list | length %}
+The main results stand. Of the {{ refuted | length }} refuted statements in the first table, {{ kinds.count("false") }} are false as printed,
+{{ kinds.count("gap") }} is a gap in a proof, and {{ kinds.count("slip") }} are slips of wording or typesetting.
+{% if misread %}
+The rest ({{ misread }}) have no erratum, since the source itself excludes the refuted reading.
+{% endif %}
+
+Here is the first false one. The search found its counterexample, and shrank it until you can check it by hand.
+In Theorem 1, $L$ is the largest smoothness constant of a component, and no longer that of $F$.
 
 {{ show.erratum(errata[0], result) }}
 """
@@ -108,7 +120,8 @@ r"""
 
 On real data most bounds end so far above the run that a wrong constant would pass as well. So for each
 bound we search for the problem that treats it worst. Where that problem comes close to the dashed
-line, no smaller constant is possible. Where it does not, the chapters show which line of the proof gives the room away.
+line, no smaller constant is possible. Where it does not, the bound may be loose, or the search may have missed a harder problem.
+The chapters show which line of the proof gives the room away on our cases.
 """
 
 # %%
@@ -118,7 +131,7 @@ results.show_figure("tightness")
 r"""
 ## Try it
 
-Here is a tempting simplification of Ward's Theorem 1. Is it true? Then take the 2 out of
+Here is a tempting simplification of Ward's Theorem 1, whose `L` is that of the components. Is it true? Then take the 2 out of
 its rate, add the condition `when="eta <= 1/(2*L)"`, and run the cell again.
 """
 

@@ -178,7 +178,7 @@ r"""
 ## Why not search for the step size?
 
 A line search would fit the sampled component, noise and all, and so jump from one component's minimiser to the next.
-That is fatal, unless they share a minimiser.
+That is fatal, unless they share a minimiser. Its rival here is the step size $1/(\mu t+L)$, which needs two constants that line search does without.
 
 {{ show.briefly(result["line-search-noise"]) }}
 """

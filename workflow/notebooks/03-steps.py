@@ -64,8 +64,11 @@ results.show_figure("proof-of-theorem-1")
 
 # %% [markdown]
 r"""
-Line 2 is the costly one, for two reasons. It doubles the noise even at the minimiser, where $g_t=g_t^*$. And its other term
+On the problems in this figure, line 2 gives away the most. It doubles the noise even at the minimiser, where $g_t=g_t^*$. And its other term
 doubles the curvature that the contraction must absorb, which is what confines $\eta$ below $1/L$.
+
+That describes our cases, and does not show that the floor could be lowered. A measured tightness is only a lower estimate of the
+worst case, and on a problem that we have not tried, line 2 may give away little.
 
 ### Try it
 
@@ -144,7 +147,8 @@ results.show_figure("fixed-step-unimprovable")
 r"""
 ## Proposition 1.1: piecewise-constant step sizes
 
-The short step size is needed only at the end. So apply the Corollary again and again, each time merely to halve the error.
+The short step size is needed only at the end. So apply the Corollary again and again, each time merely to halve the bound on the error.
+The timetable is fixed in advance, and the method never observes its error.
 
 **Proposition 1.1.** Keep the assumptions of Theorem 1. Run SGD in the *levels* $J=1,\dots,K$, where level $J$ has the target $\epsilon$, and makes $T_J$ updates with the
 step size $\eta_J$. Let $t=T_1+\dots+T_K$.
@@ -192,6 +196,8 @@ r"""
 Both budgets take $\log2$ as 1, so both are longer than the Corollary needs. Against the Corollary's own budget, the schedule as printed
 loses by up to that factor where the noise is small. Against the best constant step size, the winner depends on what makes the problem hard.
 [The comparisons](../docs/comparisons.md#constant-against-piecewise) race both against tuned rivals.
+
+The paper says only that the schedule *can* win where noise dominates, and one such problem is enough to show that. The figure also maps where it loses.
 
 {{ show.briefly(result["piecewise-is-faster"]) }}
 """

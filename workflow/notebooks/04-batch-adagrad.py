@@ -239,6 +239,9 @@ results.show_figure("adagrad-log-factor")
 
 # %% [markdown]
 r"""
+Near a minimiser, a step size is stable only below 2 divided by the largest curvature there. On least squares that curvature is $L$ itself,
+so the step size can settle far above $1/L$ only on a function that flattens towards its minimiser.
+
 {{ show.briefly(result["adagrad-limiting-step"]) }}
 """
 
@@ -255,7 +258,8 @@ results.show_figure("adagrad-settles-quickly")
 
 # %% [markdown]
 r"""
-The last remark says only that AdaGrad *can* win, and one problem is enough to show that.
+The last remark says only that AdaGrad *can* win, and one problem is enough to show that. Its rival is the step size $1/L$;
+[the comparisons](../docs/comparisons.md#gd-against-adagrad) tune both methods.
 
 {{ show.briefly(result["adagrad-beats-tuned-gd"]) }}
 """

@@ -112,7 +112,7 @@ r"""
 
 ## Do piecewise-constant step sizes help?
 
-If networks are nearly least squares, halving the step size should help them as it did in [chapter 3](03-steps.ipynb). We give both schedules the same grid of first step sizes.
+If networks are nearly least squares, halving the step size should help them as it did in [chapter 3](03-steps.ipynb). We give both schedules the same grid of first step sizes, which reaches beyond the best one on both sides.
 Halving helps once a run has reached its noise floor, and this short run of a small network has barely done so. The test can neither confirm the remark nor refute it.
 
 {{ show.briefly(result["network-piecewise"]) }}
