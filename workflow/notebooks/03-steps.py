@@ -54,7 +54,7 @@ r"""
 ### Where the proof loses
 
 Each line above is evaluated along real runs, with the expectation over the next draw taken exactly, and a line that is
-false fails the build. The same numbers say how much each line gives away.
+false fails the build. The same numbers say how much each line gives away on these two problems.
 
 {{ show.exhibit(result["proof-of-theorem-1"]) }}
 """

@@ -96,6 +96,9 @@ $$\begin{aligned}\delta_{t+1}&\leq\delta_t-\omega\|\nabla F(w_t)\|^2&&(1)\\&\leq
 
 Divide by $\delta_t\delta_{t+1}$, and use $\delta_t\geq\delta_{t+1}$: each update raises $1/\delta_t$ by at least $\omega/\epsilon_0$. $\blacksquare$
 
+The iterates converge too. The argument for line 2 holds for every minimiser, so the distance to each one never grows. The iterates are therefore bounded, and a subsequence
+has a limit $\bar w$. Since $\delta_t\to0$ and $F$ is continuous, $\bar w$ is a minimiser. The distance to $\bar w$ never grows and tends to 0 along the subsequence, so $w_t\to\bar w$.
+
 {{ show.finding(result["gd-convex"]) }}
 """
 

@@ -231,8 +231,13 @@ def of_paths(
         f"measured = {summary}",
     ]
     made = written(problem, method, *lines, **used)
-    plain_form = problem.objective.plain
-    size = np.size(plain_form.numbers.get("shape", 0)) if plain_form else 0
+    numbers = problem.objective.plain.numbers if problem.objective.plain else {}
+    reads_all = (
+        not size
+        or quantity.startswith(("least", "mean"))
+        or method.program.uses("full_grad", "full_value")
+    )
+    size = np.size(numbers.get("shape", 0)) + reads_all * np.size(numbers.get("rows", ()))
     work = np.inf if runs else count * updates * (10 * problem.d + size)
     return made and replace(made, work=work)
 
