@@ -94,7 +94,7 @@ def measure(quantity, states, f, minimiser, least):
 
 
 def start(f, w):
-    return SimpleNamespace(w=w, b2=4.0)
+    return SimpleNamespace(w=w, b2=np.float64(4.0))
 
 
 def update(s, f, i, t, eta):

@@ -70,24 +70,26 @@ def by_moments(quantity, start, update, f, w0, minimiser, stages, batches, chanc
         [1, np.hstack([np.ravel(v) for v in first.values()]) - centre, [0] * d * averaged]
     )
 
-    def matrix(i, eta):
+    def matrices(eta):
+        """The map of x for each batch, from what an update makes of 0 and of the unit vectors."""
         probes = centre + np.eye(len(centre) + 1, len(centre), k=-1, dtype=int)
-        parts = np.split(probes, np.cumsum([v.size for v in first.values()])[:-1], axis=1)
-        s = SimpleNamespace(
-            **{k: p.reshape(-1, *first[k].shape[1:]) for k, p in zip(first, parts, strict=True)}
-        )
-        update(s, f, i and np.full((len(probes), 1), i), 0, eta)
-        moved = np.hstack([v.reshape(len(probes), -1) for v in vars(s).values()])
-        one = np.eye(len(x), dtype=int) + 0 * x
-        one[1 : len(probes), : len(probes)] = np.vstack([moved[0] - centre, moved[1:] - moved[0]]).T
-        one[len(probes) :, 1 : d + 1] = np.eye(d * averaged, d, dtype=int)
-        return one
+        ends = np.cumsum([v.size for v in first.values()])[:-1]
+        parts = zip(first, np.split(np.tile(probes, (len(chances), 1)), ends, axis=1), strict=True)
+        s = SimpleNamespace(**{k: p.reshape(-1, *first[k].shape[1:]) for k, p in parts})
+        update(s, f, batches and np.repeat(batches, len(probes))[:, None], 0, eta)
+        moved = np.dstack([v.reshape(len(chances), len(probes), -1) for v in vars(s).values()])
+        maps = np.tile(np.eye(len(x), dtype=int) + 0 * x, (len(chances), 1, 1))
+        maps[:, 1 : len(probes), 0] = moved[:, 0] - centre
+        maps[:, 1 : len(probes), 1 : len(probes)] = (moved[:, 1:] - moved[:, :1]).swapaxes(1, 2)
+        maps[:, len(probes) :, 1 : d + 1] = np.eye(d * averaged, d, dtype=int)
+        return maps
 
     moment, t = np.kron(x, x), 0
     for eta, updates in stages:
-        maps = [matrix(i, eta) for i in batches]
-        mean = np.tensordot(chances, maps, axes=1)
-        square = np.tensordot(chances, [np.kron(one, one) for one in maps], axes=1)
+        maps = matrices(eta)
+        weighted = maps * np.reshape(chances, (-1, 1, 1))
+        mean = weighted.sum(axis=0)
+        square = np.tensordot(weighted, maps, axes=(0, 0)).swapaxes(1, 2).reshape(len(moment), -1)
         square = factor * square + (1 - factor) * np.kron(mean, mean)
         moment, t = np.linalg.matrix_power(square, updates) @ moment, t + updates
     moment = moment.reshape(len(x), len(x))
@@ -132,7 +134,7 @@ f = oracle(
 w0, minimiser = np.array([0.0]), np.array([0.0])
 stages = [(1.0, 1)]
 measured = by_moments('distance', start, update, f, w0, minimiser, stages,
-    batches=[[0], [1]],
+    batches=[0, 1],
     chances=[0.5, 0.5],
     factor=1.0)
 

@@ -71,9 +71,7 @@ def test_a_late_bug_in_the_moments_is_no_verdict(monkeypatch):
     expected = moments.Moments.expected
 
     def inflated(self, schedule, times):
-        return {
-            k: np.where(times > 99, 9, 1) * v for k, v in expected(self, schedule, times).items()
-        }
+        return {k: v + 9.0 * (times > 99) for k, v in expected(self, schedule, times).items()}
 
     monkeypatch.setattr(moments.Moments, "expected", inflated)
     with pytest.raises(InternalError, match="a counterexample and its replay disagree"):

@@ -100,7 +100,7 @@ def test_a_data_file_is_an_input_and_its_report_spares_other_files(fresh):
     (folder,) = fresh.folder.glob(report)
     for name in ("notes.txt", "fit_numpy.py"):
         (folder / name).write_text("mine")
-    assert "fit_numpy.py is not as the build left it" in fresh.run(config=config)
+    assert "fit_numpy.py has been changed since" in fresh.run(config=config)
     mine = [folder / "notes.txt", *fresh.folder.glob(f"kept/*/{report}/fit_numpy.py")]
     assert [path.read_text() for path in mine] == ["mine", "mine"]
 

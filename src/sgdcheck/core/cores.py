@@ -26,6 +26,7 @@ def using(cores: int | None = None) -> Iterator[int]:
 
     BLAS keeps to one thread, since its sums depend on how many it has.
     """
+    import scipy.linalg  # noqa: F401, since only a BLAS that is loaded can be limited
     from threadpoolctl import threadpool_limits
 
     if cores is None:

@@ -85,8 +85,7 @@ def update(
         (scratch / README).write_bytes(with_results(Path(README), text))
     written = sorted(path.relative_to(scratch) for path in scratch.rglob("*") if path.is_file())
     wanted = [*written, *(Path("notebooks", rebuilt.name) for _, rebuilt in notebooks)]
-    # Results that were committed without their checksums are known by their claims.json.
-    if before and FIGURES / "claims.json" not in made.ownership.checksums:
+    if before:
         made.ownership.inherit(FIGURES / name for e in before.values() for name in files_of(e))
         made.ownership.inherit(path for path in wanted if not _is_of_a_claim(path))
     for path in written:

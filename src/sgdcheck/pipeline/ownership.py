@@ -18,13 +18,13 @@ RECORD = Path("figures", ".checksums.json")
 _FOLDERS = ("figures", "docs", "notebooks")
 
 
-def keep(path: Path) -> str:
+def keep(path: Path, why: str = "has been changed since the build wrote it") -> str:
     """Copies a file that is about to be replaced, and says where to."""
     earlier = (folder / path for folder in sorted(KEPT.glob("*")))
     twins = (copy for copy in earlier if copy.is_file() and filecmp.cmp(copy, path, shallow=False))
     copy = next(twins, None) or KEPT / datetime.now().strftime("%Y-%m-%d-%H%M%S.%f") / path
     copy_file(path, copy)
-    return f"sgdcheck: {path} is not as the build left it. Your version is kept as {copy}"
+    return f"sgdcheck: {path} {why}. Your version is kept as {copy}"
 
 
 class Ownership:
@@ -36,8 +36,9 @@ class Ownership:
         self.checksums = {Path(name): checksum for name, checksum in recorded.items()}
 
     def inherit(self, paths: Iterable[Path]) -> None:
-        """Takes these for the build's own, where it is unknown whether anyone has edited them."""
-        self.checksums = dict.fromkeys(paths, "") | self.checksums
+        """Takes these for the build's own, in results that were committed without checksums."""
+        if RECORD.with_name("claims.json") not in self.checksums:
+            self.checksums = dict.fromkeys(paths, "") | self.checksums
 
     def left_over(self, made: Collection[Path]) -> list[Path]:
         """The files that the build once wrote, and no longer makes."""
@@ -67,7 +68,9 @@ class Ownership:
                 f"sgdcheck: the build did not write {path}, and leaves it alone. Move it away to "
                 "get the build's own file there"
             )
-        message = keep(path) if path.is_file() and _checksum(path) not in ours else ""
+        message = ""
+        if path.is_file() and _checksum(path) not in ours:
+            message = keep(path) if ours[0] else keep(path, "may hold edits of yours")
         if new:
             copy_file(new, path)
             self.checksums[path] = _checksum(path)

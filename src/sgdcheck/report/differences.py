@@ -127,5 +127,5 @@ def _same_audit(old: Sequence[Any], new: Sequence[Any]) -> bool:
     before, now = (" ".join(m["mutant"] for m in side) for side in (old, new))
     if NUMBER.sub("", before) != NUMBER.sub("", now):
         return False
-    flipped = sum(a["killed"] != b["killed"] for a, b in zip(old, new, strict=True))
+    flipped = sum(a.get("status") != b["status"] for a, b in zip(old, new, strict=True))
     return flipped <= _BORDERLINE_SHARE * len(old)

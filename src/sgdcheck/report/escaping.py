@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "|": "&#124;"})
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "|": "&#124;"}
 # An underscore within a word opens no emphasis, and a number opens a list only with its dot.
 _SIGNS = re.compile(r"[\\`*\[\]$~#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|^\d+[.)](?= |$)")
 
@@ -12,7 +12,7 @@ _SIGNS = re.compile(r"[\\`*\[\]$~#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|^\d+[.)](?= 
 def markdown(text: str) -> str:
     """On one line, so that it fits a heading, a quotation or a cell of a table."""
     escaped = _SIGNS.sub(lambda sign: f"{sign[0][:-1]}\\{sign[0][-1]}", " ".join(text.split()))
-    return escaped.translate(_ENTITIES)
+    return re.sub(r"[&<](?! )|^>|\|", lambda sign: _ENTITIES[sign[0]], escaped)
 
 
 def rst(text: str) -> str:

@@ -57,7 +57,7 @@ def support(claim: Mapping[str, Any]) -> str:
 
     def described(cases: Sequence[Mapping[str, Any]]) -> str:
         names = "; ".join(dict.fromkeys(case.get("on") or case["case"] for case in cases))
-        evidence = " and ".join(sorted({case["evidence"] for case in cases}))
+        evidence = _and(sorted({case["evidence"] for case in cases}), "")
         return f"{len(cases)} case{'s' * (len(cases) > 1)}, on {evidence} evidence ({names})"
 
     noise = [case["at"][s] for case in confirmed for s in ("sigma", "sigma2") if s in case["at"]]

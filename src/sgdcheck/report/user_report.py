@@ -23,7 +23,7 @@ from sgdcheck.report.scripts import scripts
 from sgdcheck.report.stored import entry_of
 
 _EXACT_DIGITS = 17
-# What a reader sees, where a file keeps its released column name.
+# The report's headings for two columns of the CSV files.
 _HEADINGS = {
     "really arrives after": "exact hitting time",
     "stage": "level",

@@ -16,7 +16,7 @@ def run(study: Study, job: Any) -> list[Path]:
     if reasons := outdated(study, before := committed_entries().get(entry.id), now):
         made = Update()
         made.files |= files
-        made.ownership.inherit(files if before and not made.ownership.checksums else ())
+        made.ownership.inherit(files if before else ())
         made.apply(job.terminal)
     write_json(job.out, {"why": reasons})
     return [*stored_of(study, entry), *files, *files.values()]
