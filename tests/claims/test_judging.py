@@ -169,8 +169,9 @@ def test_a_users_bound_on_the_first_updates_has_a_tightness():
         (case([2.0]), True),
         (case([0.5], cap=0.9), True),
         (case([]), True),
+        (case([np.inf]), True),
     ],
-    ids=["not-refuted", "refuted", "vacuous", "not-applicable"],
+    ids=["not-refuted", "refuted", "vacuous", "not-applicable", "overflowed"],
 )
 def test_only_a_refutation_or_an_empty_check_fails_a_true_theorem(measured, fails):
     assert bool(judged("1", measured).surprises) == fails

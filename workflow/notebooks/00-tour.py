@@ -98,12 +98,10 @@ r"""
 
 {% set refuted = result.values() | selectattr("verdict", "defined") | selectattr("verdict", "eq", "refuted") | list %}
 {% set kinds = errata | map("kind") | list %}
-{% set misread = refuted | rejectattr("erratum") | list | length %}
+{% set variants = refuted | rejectattr("erratum") | list | length %}
 The main results stand. Of the {{ refuted | length }} refuted statements in the first table, {{ kinds.count("false") }} are false as printed,
 {{ kinds.count("gap") }} is a gap in a proof, and {{ kinds.count("slip") }} are slips of wording or typesetting.
-{% if misread %}
-The rest ({{ misread }}) have no erratum, since the source itself excludes the refuted reading.
-{% endif %}
+{{ "We made up the other%s, to show why a hypothesis is needed." % ("s" * (variants > 1)) if variants }}
 
 Here is the first false one. The search found its counterexample, and shrank it until you can check it by hand.
 In Theorem 1, $L$ is the largest smoothness constant of a component, and no longer that of $F$.

@@ -147,9 +147,10 @@ class Judgement:
             for control in self.controls
             if control.verdict != Verdict.REFUTED and claim.expected == Verdict.HOLDS
         ]
-        # Runs that can neither confirm nor refute a statement have still put it to the test.
+        # Runs that can neither confirm nor refute a statement still test it, unless they overflow.
         has_survived = (claim.expected, self.verdict) == (Verdict.HOLDS, Verdict.NOT_REFUTED)
-        if claim.expected not in (None, self.verdict) and not has_survived:
+        is_tested = any(points.resolved.any() for case in self.cases for points in case.compared)
+        if claim.expected not in (None, self.verdict) and not (has_survived and is_tested):
             found.append(f"{claim.id}: expected {claim.expected}, but it came out {self.verdict}")
         return found
 
