@@ -10,7 +10,8 @@ from types import SimpleNamespace
 
 
 def largest_piece(w, i, shape):
-    return shape[(w @ shape.T).argmax(axis=-1)]
+    # BLAS may sum each piece in another order, and so break a tie that the first piece should win.
+    return shape[np.einsum("...j,kj->...k", w, shape).argmax(axis=-1)]
 
 
 def largest(w, i, shape):

@@ -131,7 +131,8 @@ def largest(w: Array, i: Any, shape: Array) -> Any:
 
 
 def largest_piece(w: Array, i: Any, shape: Array) -> Any:
-    return shape[(w @ shape.T).argmax(axis=-1)]
+    # BLAS may sum each piece in another order, and so break a tie that the first piece should win.
+    return shape[np.einsum("...j,kj->...k", w, shape).argmax(axis=-1)]
 
 
 def _first_largest(pieces: Array, x: Array) -> int:
