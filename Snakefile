@@ -16,6 +16,10 @@ module replication:
 use rule * from replication
 
 
+onstart:
+    sgdcheck.lock()
+
+
 rule all:
     default_target: True
     input:

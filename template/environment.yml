@@ -3,9 +3,13 @@ channels:
   - conda-forge
 dependencies:
   - python=3.11
+  - numpy=2.4.6
+  - matplotlib=3.11.2
+  - seaborn=0.13.2
+  - jupyter=1.1.1
   # From pip, cvxpy loads the system's older C++ library, and Snakemake crashes.
   - cvxpy
-  - jupyterlab
   - pip
   - pip:
+      - snakemake==9.27.2 # it is not on conda-forge
       - --requirement requirements.txt

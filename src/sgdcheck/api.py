@@ -1,4 +1,4 @@
-"""The Python interface. `sgdcheck.__all__` names all that is public."""
+"""The Python interface to data, methods and claims. `sgdcheck.__all__` names all that is public."""
 
 import json
 import warnings
@@ -24,16 +24,11 @@ from sgdcheck.core.numbers import read_numbers
 from sgdcheck.core.options import Conjecture, Preparation, validated
 from sgdcheck.core.progress import on_a_terminal
 from sgdcheck.core.scales import Scale
-from sgdcheck.core.seeds import derive
 from sgdcheck.datasets.arrays import content_of, is_path, stored
 from sgdcheck.datasets.doubts import is_warning
 from sgdcheck.datasets.preparation import as_numbers, prepare
 from sgdcheck.datasets.prepared import Prepared
 from sgdcheck.datasets.scaling import changed
-from sgdcheck.engine.ensemble import simulate_on_threads
-from sgdcheck.engine.quantities import RECORDERS
-from sgdcheck.engine.randomness import require_no_draws
-from sgdcheck.engine.run import Records, Run, in_small_blocks
 from sgdcheck.experiments import distances
 from sgdcheck.experiments.experiment import Context
 from sgdcheck.experiments.own_method import OwnMethod
@@ -126,40 +121,6 @@ def method(
     `update(eta, g, state)` returns what to subtract from one coordinate.
     """
     return from_rule(Rule(update, tuple(map(float, state)), coordinatewise), step, sampler)
-
-
-def run(
-    problem: Problem,
-    method: Method,
-    times: Sequence[int],
-    *,
-    record: Sequence[str] = ("distance",),
-    replicates: int = 1,
-    seed: int = 0,
-    cores: int | None = None,
-) -> Records:
-    """Runs a method. `records[name]` has a row for each of the times and a column a replicate.
-
-    The replicates are shared among the `cores`, by default all. Their number changes no result.
-    """
-    if not isinstance(problem, Problem) or not isinstance(method, Method):
-        raise InputError(
-            "run takes a problem and a method, as in run(problem(X, y), sgd(0.1), ...)"
-        )
-    steps, record = np.atleast_1d(times), (record,) if isinstance(record, str) else record
-    if not steps.size or steps[0] < 0 or np.any(np.diff(steps) <= 0) or np.any(steps % 1):
-        raise InputError("the times must be whole numbers that increase, from 0 or later")
-    if unknown := set(record) - set(RECORDERS):
-        raise InputError(
-            f"cannot record {min(unknown)!r}. The quantities are {', '.join(RECORDERS)}"
-        )
-    if replicates < 1:
-        raise InputError("there must be at least one replicate")
-    method = replace(method)  # is traced afresh, since what it reads may have been edited
-    require_no_draws(method)
-    wanted = in_small_blocks(Run(problem, method, steps, tuple(record), replicates))
-    with using(cores) as count:
-        return simulate_on_threads(wanted, derive(seed), count)
 
 
 def claim(

@@ -23,7 +23,7 @@ from sgdcheck.core.progress import Status
 from sgdcheck.core.scales import SCALES
 from sgdcheck.core.storage import read_json
 from sgdcheck.datasets.limits import SIZES
-from sgdcheck.pipeline import commands, jobs
+from sgdcheck.pipeline import commands
 
 DONE, REFUTED, BAD_INPUT, FAILED, INTERRUPTED = 0, 1, 2, 3, 130
 _INTERRUPTION = "sgdcheck: interrupted."
@@ -127,11 +127,6 @@ def _new(given: argparse.Namespace) -> int:
     print(f"Written to {given.folder}. Run `snakemake --cores all` there; its README goes on.")
     if "file:" in requirement:
         print("requirements.txt names sgdcheck by a path on this machine: change that for CI.")
-    return DONE
-
-
-def _job(given: argparse.Namespace) -> int:
-    jobs.run(given)
     return DONE
 
 
@@ -268,7 +263,6 @@ def _parser() -> argparse.ArgumentParser:
     reproduce.add_argument("--medium", choices=("paper", "slides"), default="paper")
     new = command(_new, "start a project that replicates another paper")
     new.add_argument("folder", type=Path, metavar="DIR")
-    jobs.add_stages(command(_job, "run one job of the workflow, as `snakemake -np` prints it"))
     return parser
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from sgdcheck.core import archive, storage
+from sgdcheck.core import storage
 from sgdcheck.core.errors import InputError
 
 
@@ -13,14 +13,12 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
 
 
 def test_a_truncated_file_is_never_read(tmp_path):
-    path = tmp_path / "result.npz"
-    for write, read in ((archive.save, archive.load), (storage.write_json, storage.read_json)):
-        write(path, {"numbers": list(range(50))})
-        whole = path.read_bytes()
-        for length in range(len(whole) - 1):
-            path.write_bytes(whole[:length])
-            with pytest.raises(storage.DamagedFileError):
-                read(path)
+    storage.write_json(path := tmp_path / "result.json", {"numbers": list(range(50))})
+    whole = path.read_bytes()
+    for length in range(len(whole) - 1):
+        path.write_bytes(whole[:length])
+        with pytest.raises(storage.DamagedFileError):
+            storage.read_json(path)
 
 
 def test_a_later_format_is_refused_by_name(tmp_path):

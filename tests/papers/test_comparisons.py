@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from sgdcheck.papers.ward2022._tuning import best_setting
 
 from sgdcheck.claims.judge import judge
 from sgdcheck.core.seeds import derive
@@ -23,7 +24,6 @@ from sgdcheck.papers.ward2022 import (
     gd_vs_adagrad,
     sgd_vs_ghadimi_lan,
 )
-from sgdcheck.papers.ward2022._tuning import best_setting
 from sgdcheck.problems.regression import regression
 
 QUICK = Context(scale="quick")

@@ -36,14 +36,19 @@ class Project:
         return output
 
     def planned(self, *arguments, **options):
-        """Each job that would run, as its stage and what it is about."""
-        output = self.run(*arguments, "--dry-run", "--printshellcmds", **options)
-        return sorted(re.findall(r"sgdcheck job (\w+(?: \w\S*)?)", output))
+        """Each job that would run, as its rule and its wildcards' values."""
+        jobs = re.findall(r"rule (\w+):\n((?: .*\n)*)", self.run(*arguments, "-n", **options))
+        return sorted(
+            " ".join([rule, *re.findall(r"=([^,]+)", "".join(re.findall("wildcards:.*", lines)))])
+            for rule, lines in jobs
+            if rule not in ("all", "code")
+        )
 
     def edit(self, name, old, new):
         path = self.folder / "src" / "sgdcheck" / name
         assert old in path.read_text()
         path.write_text(path.read_text().replace(old, new))
+        return path
 
     @property
     def site(self):
@@ -54,12 +59,8 @@ class Project:
         return {p.name: p.read_bytes() for p in (self.site / "figures").rglob("*.*")}
 
     def copy(self, folder, *, built=True):
-        """As `cp -r` does it, without the times of the results."""
         skipped = shutil.ignore_patterns(*(() if built else ("results", ".snakemake")))
-        copy = Project(shutil.copytree(self.folder, folder / "a {copy}", ignore=skipped))
-        for path in copy.folder.glob("results/**/*.*"):
-            path.touch()
-        return copy
+        return Project(shutil.copytree(self.folder, folder / "a {copy}", ignore=skipped))
 
 
 @pytest.fixture(scope="session")

@@ -6,6 +6,8 @@ import time
 
 import pytest
 
+RUNS = "results/quick-0/runs/robbins_monro.csv"
+
 
 def wait_for(project, pattern, process):
     while not (found := list(project.folder.glob(pattern))):
@@ -17,9 +19,8 @@ def wait_for(project, pattern, process):
 @pytest.mark.parametrize(
     ("how", "moment"),
     [
-        (signal.SIGKILL, "results/*/logs/solve/*.log"),
         (signal.SIGKILL, "results/*/*/paper/figures/*/.partial-*"),
-        (signal.SIGINT, "results/*/logs/judge/*.log"),
+        (signal.SIGINT, "results/*/logs/*/judge/*.log"),
     ],
 )
 def test_the_same_command_finishes_an_interrupted_run(fresh, reference, how, moment):
@@ -31,47 +32,35 @@ def test_the_same_command_finishes_an_interrupted_run(fresh, reference, how, mom
     os.killpg(process.pid, how)
     process.communicate()
     assert process.returncode != 0
-    assert fresh.run().count("rule data:") < 2  # finished work is kept
+    assert fresh.run().count("rule solve:") < 2  # finished work is kept
     assert fresh.results() == reference.results()
 
 
-def test_two_live_runs_never_share_a_folder(fresh, reference):
+def test_a_live_run_keeps_its_folder_and_a_killed_one_does_not(fresh, reference):
     first = fresh.start(start_new_session=True)
-    wait_for(fresh, "results/*/logs/data/*.log", first)
+    wait_for(fresh, "results/*/logs/solve/*.log", first)
     os.killpg(first.pid, signal.SIGSTOP)
     try:
         assert "another run is at work" in fresh.run(succeeds=False)
     finally:
-        os.killpg(first.pid, signal.SIGCONT)
+        os.killpg(first.pid, signal.SIGKILL)
         first.communicate()
-    assert first.returncode == 0
-    assert fresh.results() == reference.results()
+    fresh.run(RUNS)
+    assert (fresh.folder / RUNS).read_bytes() == (reference.folder / RUNS).read_bytes()
 
 
-def test_a_full_disk_leaves_no_result(fresh, reference):
+def test_a_full_disk_leaves_no_result(fresh):
     def nearly_full():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6))
 
-    assert "File too large" in fresh.run(succeeds=False, preexec_fn=nearly_full)
-    assert not list(fresh.folder.glob("results/*/runs/robbins_monro.npz"))
-    fresh.run()
-    assert fresh.results() == reference.results()
+    assert "File too large" in fresh.run(RUNS, succeeds=False, preexec_fn=nearly_full)
+    assert not (fresh.folder / RUNS).exists()
 
 
-@pytest.mark.parametrize(
-    ("pattern", "harm"),
-    [
-        ("runs/robbins_monro.npz", lambda path: path.write_bytes(path.read_bytes()[:1000])),
-        (
-            "*/paper/figures/noise/*.csv",
-            lambda path: path.write_text(path.read_text().replace("1", "2")),
-        ),
-        ("*/paper", shutil.rmtree),
-        ("*/paper/figures/cases.csv", os.remove),
-    ],
-)
-def test_a_damaged_or_deleted_result_is_rebuilt(built, reference, pattern, harm):
-    (path,) = built.folder.glob(f"results/*/{pattern}")
-    harm(path)
-    assert "Nothing to be done" not in built.run()
+def test_a_damaged_result_is_named_and_a_deleted_one_is_rebuilt(built, reference):
+    (built.folder / RUNS).write_bytes((built.folder / RUNS).read_bytes()[:1000])
+    assert f"{RUNS} is truncated or damaged. Delete it" in built.run(succeeds=False)
+    (built.folder / RUNS).unlink()
+    shutil.rmtree(built.site)
+    built.run()
     assert built.results() == reference.results()

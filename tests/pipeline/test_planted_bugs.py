@@ -39,7 +39,7 @@ BUGS = {
         *("kaczmarz-randomized", "the exact moments and the mean over all paths disagree"),
     ),
 }
-# The build's own solving and judging, without the half minute of its jobs, search and figures.
+# The build's own solving and judging, without its jobs and figures.
 SOLVE_AND_JUDGE = """
 import sys
 from sgdcheck.claims import proof

@@ -1,13 +1,11 @@
 import json
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from PIL import Image, ImageDraw
 
-from sgdcheck.report.notebook_comparison import differing_notebook
+from sgdcheck.pipeline import committed
+from sgdcheck.pipeline.study import Study
 
 
 @pytest.fixture
@@ -15,83 +13,82 @@ def figures(built):
     return shutil.copytree(built.site / "figures", built.folder / "figures")
 
 
+@pytest.fixture
+def publish(built, monkeypatch, tmp_path):
+    monkeypatch.chdir(built.folder)
+
+    def replaced():
+        study = Study({"scale": "quick", "claims": "two-hyperplanes,robbins-monro"})
+        files = committed.rebuilt_files(study, [], tmp_path)
+        committed.ownership(files).replace(files, changed := committed.differences(files))
+        return list(map(str, changed))
+
+    return replaced
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
+
+
 def test_verify_passes_on_what_the_pipeline_made_but_for_its_last_digits(built, figures):
-    numbers = figures / "kaczmarz" / "two-hyperplanes.csv"
-    assert "0.984808" in numbers.read_text()
-    numbers.write_text(numbers.read_text().replace("0.984808", "0.984809", 1))
-    built.run("verify")
-    assert "matches" in next(built.folder.glob("results/*/logs/*/*/verify.log")).read_text()
+    edit(figures / "kaczmarz/two-hyperplanes.csv", "0.984808", "0.984809")
+    (figures / "noise/mine.png").write_text("mine")
+    assert "committed files match" in built.run("verify")
 
 
 def test_verify_names_each_fault_and_changes_nothing(built, figures):
-    numbers = figures / "kaczmarz" / "two-hyperplanes.csv"
-    numbers.write_text(numbers.read_text().replace("0.984808", "0.985808", 1))
-    picture = Image.open(figures / "noise" / "robbins-monro.png")
+    edit(figures / "kaczmarz/two-hyperplanes.csv", "0.984808", "0.985008")
+    edit(figures / "verdicts.csv", "holds,holds", "holds,refuted")
+    (figures / "kaczmarz/two-hyperplanes.png").unlink()
+    picture = Image.open(figures / "noise/robbins-monro.png")
     ImageDraw.Draw(picture).line([200, 300, 230, 320], fill="black", width=2)
-    picture.save(figures / "noise" / "robbins-monro.png")
-    verdicts = figures / "verdicts.csv"
-    verdicts.write_text(verdicts.read_text().replace("holds,holds", "holds,refuted"))
+    picture.save(figures / "noise/robbins-monro.png")
     output = built.run("verify", succeeds=False)
-    assert "two-hyperplanes.csv: line 2" in output
-    assert "robbins-monro.png: is not the picture of its numbers" in output
-    assert "verdicts.csv: differs" in output
-    assert "holds,refuted" in verdicts.read_text()
+    for fault in (
+        "hyperplanes.csv: line 2",
+        "verdicts.csv: line 2",
+        "png: missing",
+        "pixels differ",
+    ):
+        assert fault in output
+    assert "holds,refuted" in (figures / "verdicts.csv").read_text()
 
 
-def publish(project, claims="two-hyperplanes,robbins-monro"):
-    command = f"job publish --out published.json --config scale=quick claims={claims}"
-    executable = Path(sys.executable).with_name("sgdcheck")
-    subprocess.run([executable, *command.split()], cwd=project.folder, check=True)
-    return json.loads((project.folder / "published.json").read_text())["replaced"]
+def test_verify_runs_the_scripts(built, figures):
+    claims = json.loads((figures / "claims.json").read_text())
+    claims["entries"][0]["script"] = True
+    for folder in (figures, built.site / "figures"):
+        (folder / "claims.json").write_text(json.dumps(claims))
+        (folder / "noise/robbins-monro.py").write_text("assert not 1 <= 2")
+    assert "robbins-monro.py: it does not refute" in built.run("verify", succeeds=False)
 
 
-def test_verify_misses_no_figure_and_minds_no_other_file(built, figures):
-    (figures / "noise" / "robbins-monro.png").rename(figures / "noise" / "other.png")
-    output = built.run("verify", succeeds=False)
-    assert "robbins-monro.png: missing" in output
-    assert "other.png" not in output
-
-
-def test_a_figure_that_is_no_longer_made_is_stale(built):
-    publish(built)
-    fewer = ("scale=quick", "claims=two-hyperplanes")
-    output = built.run("verify", config=fewer, succeeds=False)
-    assert "robbins-monro.png: the pipeline no longer makes it" in output
-    publish(built, "two-hyperplanes")
+def test_a_figure_that_is_no_longer_made_is_deleted(built, publish):
+    publish()
+    claims = json.loads((rebuilt := built.site / "figures/claims.json").read_text())
+    rebuilt.write_text(json.dumps(claims | {"entries": claims["entries"][1:]}))
+    assert "figures/noise/robbins-monro.png" in publish()
     assert not list(built.folder.glob("figures/noise/*"))
     assert not (built.folder / "kept").exists()  # nobody had edited anything
 
 
-def test_a_first_build_leaves_a_strangers_files_alone(built):
+def test_a_first_build_leaves_a_strangers_files_alone(built, publish):
     theirs = [built.folder / "figures" / name for name in ("README.md", "claims.json", "a.png")]
     theirs[0].parent.mkdir()
     for path in theirs:
         path.write_text("[]")
     for _ in range(2):
-        publish(built)
+        publish()
     assert {path.read_text() for path in theirs} == {"[]"}
     assert (built.folder / "figures" / "verdicts.csv").exists()
 
 
-def test_publishing_keeps_rounding_and_shows_a_change(built, figures):
-    rounded, changed = figures / "kaczmarz/two-hyperplanes.csv", figures / "noise/robbins-monro.csv"
-    rounded.write_text(text := rounded.read_text().replace("0.984808", "0.984809", 1))
-    changed.write_text(changed.read_text().replace(",line,1,", ",line,1.01,", 1))
-    assert publish(built) == ["figures/noise/robbins-monro.csv"]
-    assert rounded.read_text() == text
-    # Once this folder has built before, even the least change is known to be no rounding.
-    rebuilt = built.site / "figures/kaczmarz/two-hyperplanes.csv"
-    rebuilt.write_text(text.replace("0.984809", "0.984807", 1))
-    assert publish(built) == ["figures/kaczmarz/two-hyperplanes.csv"]
-
-
-def test_a_stale_notebook_is_noticed(root, tmp_path):
-    rebuilt = root / "notebooks" / "00-tour.ipynb"
-    assert differing_notebook(rebuilt, rebuilt, root / "figures") is None
-    for old, new in (("ten-minute", "long"), ("| holds | ", "| holds | 1"), ("iVBOR", "AAAAA")):
-        (stale := tmp_path / "stale.ipynb").write_text(rebuilt.read_text().replace(old, new, 1))
-        assert json.loads(stale.read_text()) != json.loads(rebuilt.read_text())
-        assert differing_notebook(stale, rebuilt, root / "figures")
+def test_publishing_keeps_rounding_and_shows_a_change(figures, publish):
+    edit(figures / "kaczmarz/two-hyperplanes.csv", "0.984808", "0.984809")
+    edit(figures / "noise/robbins-monro.csv", ",line,1,", ",line,1.01,")
+    assert publish() == ["figures/noise/robbins-monro.csv"]
+    assert "0.984809" in (figures / "kaczmarz/two-hyperplanes.csv").read_text()
 
 
 def test_a_notebook_runs_in_this_python_and_an_error_in_it_fails_its_rule(built, tmp_path):

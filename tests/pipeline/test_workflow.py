@@ -1,22 +1,24 @@
 """The workflow as its reader meets it."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
 import sys
-import sysconfig
+import tomllib
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from sgdcheck.core.errors import InputError
-from sgdcheck.core.storage import sha256
-from sgdcheck.pipeline import fingerprints
+from sgdcheck.core.storage import PACKAGE, sha256
+from sgdcheck.pipeline import sources
 from sgdcheck.pipeline.catalogue import catalogue
 from sgdcheck.pipeline.study import Study
 
 ROBBINS_MONRO = ("scale=quick", "claims=robbins-monro")
+RUNS = "results/quick-{}/runs/robbins_monro.csv"
 
 
 def test_the_linter_is_content(reference):
@@ -29,27 +31,20 @@ def test_the_manual_has_this_rule_graph(root):
     assert graph in (root / "docs" / "architecture.md").read_text()
 
 
-def test_the_printed_commands_can_be_pasted(fresh, reference):
-    target = "results/quick-0/verdicts/two-hyperplanes.json"
-    commands = re.findall(r"Shell command: (sgdcheck .*)", fresh.run(target, "-np"))
-    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-    variables = os.environ | {"PATH": path}
-    subprocess.run(" && ".join(commands), shell=True, cwd=fresh.folder, env=variables, check=True)
-    assert (fresh.folder / target).read_bytes() == (reference.folder / target).read_bytes()
-    assert fresh.planned(target) == []
-
-
-def test_a_fresh_clone_rebuilds_although_its_figures_are_committed(fresh, root):
+def test_a_fresh_clone_rebuilds_all_but_the_search(fresh, root):
     for name in ("figures", "notebooks", "docs"):
         shutil.copytree(root / name, fresh.folder / name)
-    planned, entries = fresh.planned(config=()), catalogue().entries
-    solved = {f"solve {entry.declared.experiment.name}" for entry in entries.values()}
-    assert {"publish", *solved, *(f"plot {name}" for name in entries)} <= set(planned)
-    assert fresh.planned("figures/steps/sgd-piecewise.png", config=()) == [
-        "data proposition_1_1",
-        *(f"{stage} sgd-piecewise" for stage in ("judge", "plot", "publish_figure", "search")),
-        "solve proposition_1_1",
-    ]
+    planned = fresh.planned(config=())
+    assert {"publish", *(f"solve {name}" for name in catalogue().experiments)} <= set(planned)
+    assert not [job for job in planned if "search" in job]
+    assert len(planned) <= 80
+    assert "publish_figure kaczmarz two-hyperplanes" in fresh.planned(
+        "figures/kaczmarz/two-hyperplanes.png", config=()
+    )
+    fresh.run("--delete-all-output", config=())
+    assert len(list(fresh.folder.glob("figures/**/*.png"))) == len(
+        list(root.glob("figures/**/*.png"))
+    )
 
 
 def test_other_settings_leave_the_committed_figures_alone(reference):
@@ -58,25 +53,35 @@ def test_other_settings_leave_the_committed_figures_alone(reference):
 
 
 def test_one_core_and_three_shards_change_no_byte(fresh, reference):
-    assert "2-of-3" in fresh.run(cores=1, config=(*ROBBINS_MONRO, "shards=3"))
-    runs = "results/quick-0/runs/robbins_monro.npz"
-    assert (fresh.folder / runs).read_bytes() == (reference.folder / runs).read_bytes()
+    assert "2-of-3" in fresh.run(RUNS.format(0), cores=1, config=(*ROBBINS_MONRO, "shards=3"))
+    assert sha256(fresh.folder / RUNS.format(0)) == sha256(reference.folder / RUNS.format(0))
+
+
+def test_the_runs_are_a_table_that_one_can_plot(reference):
+    runs = pd.read_csv(reference.folder / "results/quick-0/runs/two_hyperplanes.csv")
+    rows = runs.query("case == 'θ = 45°' and quantity == 'norm'")
+    assert len(rows) == 20
+    assert rows["value"].tolist() == pytest.approx(np.cos(np.pi / 4) ** (2 * rows["k"] - 1))
 
 
 def test_the_shared_cache_serves_twins_and_nobody_else(fresh, reference, tmp_path):
     (cache := tmp_path / "cache").mkdir()
-    shared = {"variables": {"SNAKEMAKE_OUTPUT_CACHE": str(cache)}}
-    runs, log = "results/quick-{}/runs/robbins_monro.npz", "results/quick-0/logs/solve/*.log"
-    fresh.run(runs.format(0), "--cache", **shared)
-    assert sorted(path.suffix for path in cache.iterdir()) == [".json"] * 2 + [".npz"] * 2
+
+    def computed(project, *config):
+        variables = {"SNAKEMAKE_OUTPUT_CACHE": str(cache)}
+        target = f"results/quick-{len(config)}/verdicts/robbins-monro.json"
+        output = project.run(
+            target, "--cache", config=(*ROBBINS_MONRO, *config), variables=variables
+        )
+        return output.count("Moving output file"), sha256(project.folder / target)
+
+    count, verdict = computed(fresh)
+    assert count == 3  # the runs, their notes and the judged chapter
     twin = reference.copy(tmp_path / "twin", built=False)
-    twin.run(runs.format(0), "--cache", **shared)
-    assert not any(path.read_text() for path in twin.folder.glob(log))
-    assert any(path.read_text() for path in fresh.folder.glob(log))
-    assert "Nothing to be done" in twin.run(runs.format(0), "--cache", **shared)
-    twin.run(runs.format(1), "--cache", config=(*ROBBINS_MONRO, "seed=1"), **shared)
-    usual, other = (sha256(twin.folder / runs.format(seed)) for seed in (0, 1))
-    assert other != usual == sha256(reference.folder / runs.format(0))
+    assert computed(twin) == (0, verdict)
+    assert computed(twin, "seed=1") not in [(0, verdict), (count, verdict)]
+    (twin.folder / "src/sgdcheck/papers/ward2022/numbers.txt").write_text("a method may read it")
+    assert computed(twin) == (count, verdict)
 
 
 def test_the_report_has_the_captions(built):
@@ -106,8 +111,15 @@ def test_other_mistakes(config, message):
 def test_provenance(reference):
     made = json.loads((reference.site / "provenance.json").read_text())
     assert (made["format_version"], made["seed"], made["config"]["scale"]) == (1, 0, "quick")
-    assert made["source_digest"] == fingerprints.source_digest()
+    assert made["source_digest"] == sources.digest(sources.files_in(PACKAGE))
     assert {"python", "numpy", "numba", "snakemake"} <= set(made["versions"])
-    assert len(made["data_sha256"]) == 2
-    for name, checksum in made["data_sha256"].items():
-        assert sha256(reference.folder / name) == checksum
+
+
+def test_the_conda_environment_has_the_locked_versions(root):
+    locked = {
+        p["name"]: p["version"] for p in tomllib.loads((root / "uv.lock").read_text())["package"]
+    }
+    for file in ("environment.yml", "template/environment.yml"):
+        pinned = dict(re.findall(r"- (?!python)([\w-]+)==?(\S+)", (root / file).read_text()))
+        assert pinned.keys() >= {"snakemake", "numpy", "matplotlib", "seaborn", "jupyter"}
+        assert pinned == {name: locked[name] for name in pinned}

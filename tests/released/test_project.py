@@ -25,7 +25,7 @@ def build(*arguments, succeeds=True):
     command = [sys.executable, "-m", "snakemake", *arguments, "--cores", "2"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (done.returncode == 0) == succeeds, done.stderr
-    return done.stderr
+    return done.stdout + done.stderr
 
 
 def kept(output, path):
@@ -47,6 +47,7 @@ def test_the_life_of_a_project(stored, monkeypatch):
         '# %% [markdown]\n"""\n{{ show.judged(result["sampled"]) }}\n"""\n'
         "# %%\nimport matplotlib\nassert not matplotlib.rcParams['text.usetex']\n"
     )
+    Path("papers/example/_helper.py").write_text("WORD = 'one'\n")
     Path("matplotlibrc").write_text("text.usetex: True\n")
 
     # A true theorem that sampling cannot confirm fails no build.
@@ -67,19 +68,30 @@ def test_the_life_of_a_project(stored, monkeypatch):
     readme = Path("README.md")
     assert "<script>" not in readme.read_text()
 
+    # Its profile turns Snakemake's triggers off, which is harmless until something changes.
+    assert "Nothing to be done" in build()
+    (helper := Path("papers/example/_helper.py")).write_text("WORD = 'two'\n")
+    assert "Delete its line 'rerun-triggers: [code]'" in build(succeeds=False)
+    profile = Path("profiles/default/config.yaml")
+    profile.write_text(profile.read_text().replace("rerun-triggers: [code]", ""))
+    planned = build("--dry-run")
+    assert "rule search_new_claim" in planned
+    assert "rule notebook" in planned
+    helper.write_text("WORD = 'one'\n")
+
     Path(mine[1]).unlink()
     assert "Your version" not in build()
+    assert Path(mine[1]).exists()
     edits = {
         notebook: notebook.read_text().replace("import matplotlib", "import this"),
         readme: readme.read_text().replace("<!-- /results", "My remark.\n<!-- /results"),
         Path("docs/problems.md"): "My own problems.",
-        Path("results/default-0/paper/figures/cases.csv"): "my,own",
     }
     for path, text in edits.items():
         path.write_text(text)
     output = build("verify", succeeds=False)
-    assert "notebooks/tour.ipynb: its cells differ" in output
-    output += build()
+    assert "notebooks/tour.ipynb: in the source of cell 2" in output
+    output = build()
     assert {path: kept(output, path) for path in edits} == edits
     build("verify")
 

@@ -54,10 +54,10 @@ theorem about noise it counts runs with noise, and brackets give it for single t
 A constant step size must be short enough for the final accuracy from the very first update. A piecewise-constant
 one may start long, and shorten on a fixed timetable. It never looks at the error: each level is long enough
 to guarantee that the bound on the expected squared error halves. [Chapter 3](03-steps.ipynb) derives both.
-The target is a squared error of $\epsilon_0/2^K$. In the lower row, follow Proposition 1.1's schedule as the target falls: it starts slower than the best
-constant step size, and on every problem ends faster.
+Follow each error under its dashed bound, and the staircase of step sizes below.
 
 {{ show.exhibit(result["constant-against-piecewise"]) }}
+A constant step size does much better when it is [tuned](../docs/comparisons.md#piecewise-against-tuned). {{ show.exhibit(result["piecewise-against-tuned"]) }}
 """
 
 # %%
@@ -73,6 +73,7 @@ shortens itself. [Chapter 4](04-batch-adagrad.ipynb) proves that it always recov
 Read each panel from right to left. Here $L$ is the smoothness of $F$.
 
 {{ show.exhibit(result["gd-against-adagrad"]) }}
+That has [a price](../docs/comparisons.md#adagrad-against-tuned). {{ show.exhibit(result["adagrad-against-tuned"]) }}
 """
 
 # %%
@@ -84,7 +85,7 @@ r"""
 
 With noisy gradients the right step size depends on $\sigma$ and on $T$. Ghadimi and Lan's knows both, and
 AdaGrad-Norm knows neither, but has its own $\eta$ to choose. [Chapter 5](05-stochastic-adagrad.ipynb) bounds the least squared gradient norm of each.
-The middle row shows what not knowing costs, and the lower row what a wrong constant costs each method.
+The lower row shows how AdaGrad-Norm comes down to much the same step size by itself. The comparisons also show [what a wrong constant costs](../docs/comparisons.md#wrong-constants).
 
 {{ show.exhibit(result["tuned-against-adaptive"]) }}
 """

@@ -262,7 +262,7 @@ results.show_figure("adagrad-settles-quickly")
 # %% [markdown]
 r"""
 The last remark says only that AdaGrad *can* win, and one problem is enough to show that. Its rival is the step size $1/L$;
-[the comparisons](../docs/comparisons.md#gd-against-adagrad) tune both methods.
+[the comparisons](../docs/comparisons.md#adagrad-against-tuned) tune both methods.
 
 {{ show.briefly(result["adagrad-beats-tuned-gd"]) }}
 """

@@ -203,7 +203,7 @@ results.show_figure("ward-wu-bottou-regression")
 # %% [markdown]
 r"""
 Robustness to $b_0$ is not robustness to $\eta$. Under noise the numerator still sets the height of the noise floor. What changes is the failure: a
-poor result instead of an overflow. [The comparisons](../docs/comparisons.md#tuned-against-adaptive) set the cost of a wrong $\eta$ beside that of a wrong $\sigma$.
+poor result instead of an overflow. [The comparisons](../docs/comparisons.md#wrong-constants) set the cost of a wrong $\eta$ beside that of a wrong $\sigma$.
 *RMSprop* is coordinate AdaGrad with a moving average for the sum, and *Adam* also averages the gradients.
 
 {{ show.briefly(result["adaptive-robustness"]) }}

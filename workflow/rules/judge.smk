@@ -1,22 +1,64 @@
+CHAPTERS = {}
+for entry in study.chosen:
+    CHAPTERS.setdefault(entry.chapter, []).append(entry)
+
+
+def runs_of(wildcards):
+    names = {entry.declared.experiment.name for entry in CHAPTERS[wildcards.chapter]}
+    return expand(rules.solve.output, experiment=sorted(names))
+
+
+def hard_cases_of(wildcards):
+    return [HARD_CASES[entry.id] for entry in CHAPTERS[wildcards.chapter] if entry.is_searched]
+
+
 rule judge:
-    """Hold the measurements against the statement, and give the verdict."""
+    """Measure the hard cases, hold all runs against each statement, and pick its figure's numbers."""
     input:
-        runs=lambda wildcards: runs_of(wildcards.claim),
-        finds=lambda wildcards: finds_of(wildcards.claim),
+        code=lambda wildcards: code(*papers_of(CHAPTERS[wildcards.chapter])),
+        runs=runs_of,
+        hard_cases=lambda wildcards: declarable(hard_cases_of(wildcards)),
     output:
-        verdict=RESULTS / "verdicts/{claim}.json",
+        directory(SITE.parent / "judged/{chapter}"),
     log:
-        LOGS / "judge/{claim}.log",
+        SITE_LOGS.parent / "judge/{chapter}.log",
+    cache: True
+    priority: 1
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=10,
+        mem_mb=2000,
+        runtime=60,
     params:
-        finds=lambda wildcards, input: optional("--finds", input.finds),
-        config=lambda wildcards: claim_config(wildcards.claim),
-        fingerprint=judge_fingerprint,
-    shell:
-        "sgdcheck job judge {wildcards.claim} --runs {input.runs}{params.finds}"
-        " --out {output.verdict}"
-        " --config {params.config:q} --fingerprint {params.fingerprint} --log {log}"
+        claims=lambda wildcards: [entry.id for entry in CHAPTERS[wildcards.chapter]],
+        config=settings(),
+        code=lambda wildcards: digest(*papers_of(CHAPTERS[wildcards.chapter])),
+        hard_cases=lambda w: sources.digest(p for p in hard_cases_of(w) if RESULTS not in p.parents),
+    script:
+        "../scripts/judge.py"
+
+
+# A rule's outputs cannot depend on a wildcard's value, so each chapter has a rule.
+for chapter, entries in CHAPTERS.items():
+
+    rule:
+        """Draw a chapter's figures from their numbers."""
+        name:
+            f"plot_{chapter.replace('-', '_')}"
+        input:
+            code=code("library"),
+            judged=expand(rules.judge.output, chapter=chapter),
+        output:
+            [figure_files(entry.stem, bool(entry.declared.figure.table)) for entry in entries],
+        log:
+            SITE_LOGS / f"plot/{chapter}.log",
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=1000,
+            runtime=20,
+        params:
+            medium=config["medium"],
+            code=digest("library"),
+        script:
+            "../scripts/plot.py"

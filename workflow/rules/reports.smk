@@ -1,42 +1,68 @@
+DATASETS = {entry["name"]: entry for entry in config["datasets"]}
+REPORTS = [f"data-{name}" for name in DATASETS]
+if config["conjecture"] or config["claim_file"]:
+    REPORTS.append("own")
+
+
+def report_threads(wildcards):
+    """A report that is built alone gets every core."""
+    return workflow.cores if len(REPORTS) == 1 and not study.stems else 1
+
+
 rule own_report:
     """Judge the `conjecture` or the `claim_file` of the config, as the commands do."""
     input:
-        declarable(study.config.claim_file),
+        code=code("own"),
     output:
-        RESULTS / "reports/own/provenance.json",
+        directory(RESULTS / "judged-reports/own"),
     log:
         LOGS / "reports/own.log",
+    cache: True
     conda:
         ENVIRONMENT
-    threads: threads_of
+    threads: report_threads
     resources:
         mem_mb=2000,
         runtime=60,
     params:
-        config=lambda w: study.settings("", None, "conjecture", "claim_file", "claims", "medium"),
-        fingerprint=own_fingerprint,
-    shell:
-        "sgdcheck job own_report --out {output}"
-        " --config {params.config:q} --fingerprint {params.fingerprint} --log {log}"
+        config=settings("conjecture", "claim_file", "medium", claims=[]),
+        code=digest("own"),
+    script:
+        "../scripts/own_report.py"
 
 
 rule data_report:
     """Rank the schedules on a data set of the config, and judge the theorems there."""
     input:
-        lambda wildcards: declarable(*study.dataset(wildcards.dataset).data_files),
+        code=code("data-{dataset}"),
     output:
-        RESULTS / "reports/data-{dataset}/provenance.json",
+        directory(RESULTS / "judged-reports/data-{dataset}"),
     log:
         LOGS / "reports/data-{dataset}.log",
+    cache: True
     conda:
         ENVIRONMENT
-    threads: threads_of
+    threads: report_threads
     resources:
         mem_mb=2000,
         runtime=120,
     params:
-        config=lambda wildcards: study.settings("", None, "datasets", "claims", "medium"),
-        fingerprint=dataset_fingerprint,
-    shell:
-        "sgdcheck job data_report {wildcards.dataset} --out {output}"
-        " --config {params.config:q} --fingerprint {params.fingerprint} --log {log}"
+        config=lambda w: settings("medium", claims=[], datasets=[DATASETS[w.dataset]])(w),
+        code=lambda wildcards: digest(f"data-{wildcards.dataset}"),
+    script:
+        "../scripts/data_report.py"
+
+
+rule deliver_report:
+    """Copy a report to where its reader may edit it, and add files of their own."""
+    input:
+        RESULTS / "judged-reports/{report}",
+    output:
+        RESULTS / "reports/{report}/provenance.json",
+    log:
+        LOGS / "reports/deliver-{report}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/deliver_report.py"

@@ -1,9 +1,23 @@
+def papers_running(wildcards):
+    entries = study.catalogue.entries.values()
+    return papers_of(e for e in entries if e.declared.experiment.name == wildcards.experiment)
+
+
+def shards_of(wildcards):
+    shards = [f"{k}-of-{config['shards']}" for k in range(config["shards"]) if config["shards"] > 1]
+    return expand(rules.shard.output, experiment=wildcards.experiment, shard=shards)
+
+
+wildcard_constraints:
+    experiment="|".join(study.catalogue.experiments),
+
+
 rule shard:
     """Run one share of an experiment's replicates, if the config has `shards`."""
     input:
-        cases=rules.data.output.cases,
+        code=lambda wildcards: code(*papers_running(wildcards)),
     output:
-        cacheable(RESULTS / "shards/{experiment}/{shard}", "records"),
+        RESULTS / "shards/{experiment}/{shard}.npz",
     log:
         LOGS / "shard/{experiment}/{shard}.log",
     cache: True
@@ -13,36 +27,33 @@ rule shard:
         mem_mb=2000,
         runtime=60,
     params:
-        config=experiment_config,
-        fingerprint=solve_fingerprint,
-    shell:
-        "sgdcheck job solve {wildcards.experiment} --shard {wildcards.shard} --cases {input.cases}"
-        " --out {output.records}"
-        " --config {params.config:q} --fingerprint {params.fingerprint} --log {log}"
+        experiment="{experiment}",
+        shard="{shard}",
+        config=settings(),
+        code=lambda wildcards: digest(*papers_running(wildcards)),
+    script:
+        "../scripts/shard.py"
 
 
 rule solve:
-    """Run the solvers and the exact moments, or merge their shards. No bound is known here."""
+    """Make an experiment's problems, and run its methods on them. No bound is known here."""
     input:
-        cases=rules.data.output.cases,
+        code=lambda wildcards: code(*papers_running(wildcards)),
         shards=shards_of,
     output:
-        cacheable(RESULTS / "runs/{experiment}", "runs"),
+        multiext(f"{RESULTS}/runs/{{experiment}}", table=".csv", notes=".json"),
     log:
         LOGS / "solve/{experiment}.log",
     cache: True
     priority: 2
     conda:
         ENVIRONMENT
-    threads: threads_of
     resources:
         mem_mb=2000,
         runtime=60,
     params:
-        shards=lambda wildcards, input: optional("--shards", input.shards),
-        config=experiment_config,
-        fingerprint=solve_fingerprint,
-    shell:
-        "sgdcheck job solve {wildcards.experiment} --cases {input.cases}{params.shards}"
-        " --out {output.runs}"
-        " --config {params.config:q} --fingerprint {params.fingerprint} --log {log}"
+        experiment="{experiment}",
+        config=settings(),
+        code=lambda wildcards: digest(*papers_running(wildcards)),
+    script:
+        "../scripts/solve.py"

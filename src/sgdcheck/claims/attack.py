@@ -10,7 +10,7 @@ from sgdcheck.claims.audit import Audit, audit
 from sgdcheck.claims.claim import Claim, Statement, Verdict
 from sgdcheck.claims.free_constant import FreeConstant, fixed_at, smallest_constant
 from sgdcheck.claims.judge import CaseJudgement, Judgement, judge
-from sgdcheck.claims.search import CLEAR, Search, by_margin, within
+from sgdcheck.claims.search import CLEAR, HardCase, Search, by_margin, within
 from sgdcheck.core.cores import shared_out
 from sgdcheck.experiments.experiment import Case, Context, Role
 from sgdcheck.experiments.pictures import picture
@@ -23,6 +23,14 @@ SURVEYED, CLIMBED = (48, 128, 1024), (200, 700, 8000)
 
 
 @dataclass(frozen=True)
+class Known:
+    """What a search leaves, from which its findings can be made again without searching."""
+
+    cases: Sequence[HardCase] = ()
+    signs: Mapping[str, int] = field(default_factory=dict)  # as in `Audit`
+
+
+@dataclass(frozen=True)
 class Findings:
     cases: Sequence[Measured] = ()
     tried: Mapping[str, int] = field(default_factory=dict)  # how many cases, by family
@@ -32,6 +40,7 @@ class Findings:
     audits: Sequence[Audit] = field(default_factory=tuple)
     free: FreeConstant | None = None
     left_out: Sequence[str] = ()  # the cases whose violation is an artefact of rounding
+    known: Known = field(default_factory=Known)
 
     def beside(self, fixed: Sequence[Measured]) -> list[Measured]:
         """All the cases that the verdict rests on."""
@@ -57,12 +66,17 @@ def attack(
     context: Context,
     fixed: Sequence[Measured],
     report: Callable[[str], None] = lambda message: None,
+    known: Known | None = None,
 ) -> Findings:
+    """Search the claim's families or, given the `known` hard cases, measure only those."""
     own_cases = partial(claim.experiment.cases, context)
     if not claim.is_searched:
         return Findings(left_out=unconfirmed(claim, context, fixed, own_cases))
     search = Search(claim.experiment, context, report)
-    search.survey(context.pick(*SURVEYED))
+    if known is None:
+        search.survey(context.pick(*SURVEYED))
+    else:
+        search.revisit(known.cases)
     fixed = [case for case in fixed if case.role not in (Role.CONTROL, Role.ILLUSTRATION)]
     evaluations = context.pick(*CLIMBED)
     findings = Findings()
@@ -73,11 +87,12 @@ def attack(
         )
         claim = findings.settled(claim)
     found: list[Measured] = []
+    wanted: list[tuple[str, Measured]] = []
     for statement in claim.statements:
         # A further climb could beat a free constant by a hair, and so refute its own answer.
         if not claim.free and (refuting := _counterexample(search, claim, statement, evaluations)):
             report("found a counterexample, and confirmed it")
-            found = [refuting]
+            found, wanted = [refuting], [("counterexample", refuting)]
             # The smallest counterexample is too short to show how far off the bound can be.
             if claim.regime is not None and (far := search.best(statement, within(claim.regime))):
                 found.append(replace(far, name=TIGHTEST))
@@ -88,7 +103,8 @@ def attack(
     findings = replace(findings, cases=found, tried=counts, reach=search.reach, unserved=unserved)
     made = (replace(search.case(case.origin), name=case.name) for case in found if case.origin)
     left_out = unconfirmed(claim, context, [*fixed, *found], lambda: [*own_cases(), *made])
-    findings = replace(findings, left_out=left_out)
+    wanted += [(case.name, case) for case in found]
+    findings = replace(findings, left_out=left_out, known=Known(search.hard_cases(wanted)))
     judgement = judge(claim, findings.beside(fixed))
     if judgement.verdict == Verdict.REFUTED:
         return _with_witness(findings, search, judgement)
@@ -96,10 +112,19 @@ def attack(
         return findings
     report("auditing")
     audits = [
-        audit(search, s, judgement.tightness if s is claim.statement else 0.0, fixed, claim.sharper)
+        audit(
+            search,
+            s,
+            judgement.tightness if s is claim.statement else 0.0,
+            fixed,
+            claim.sharper,
+            known.signs if known else None,
+        )
         for s in claim.statements
     ]
-    return replace(findings, audits=audits)
+    wanted += [pair for one in audits for pair in one.witnesses]
+    signs = {place: sign for one in audits for place, sign in one.signs.items()}
+    return replace(findings, audits=audits, known=Known(search.hard_cases(wanted), signs))
 
 
 def unconfirmed(
@@ -139,7 +164,7 @@ def _counterexample(
         search.climb(statement, score, budget, enough=CLEAR, among=among)
         if found := search.smallest_counterexample(statement, evaluations // 4):
             return found
-    if claim.is_unfamiliar:
+    if claim.is_unfamiliar and search.positions:
         search.climb_anew(statement, evaluations)
         search.report("asking PEPit")
         search.consult_pepit(statement, search.context.pick(8, 20, 100))

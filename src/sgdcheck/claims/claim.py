@@ -3,13 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Literal
+from typing import Literal
 
 from sgdcheck.claims.erratum import Erratum
 from sgdcheck.claims.figure import Figure
 from sgdcheck.core.formulas import RELATION_LATEX, Condition, conditions, formula
 from sgdcheck.experiments.experiment import Experiment
-from sgdcheck.experiments.grid import Grid
 from sgdcheck.experiments.solve import Measured
 from sgdcheck.problems.problem import Fact
 
@@ -50,6 +49,11 @@ class Statement:
     def names(self) -> set[str]:
         """The symbols of the bound and of its conditions."""
         return set(formula(self.bound).names).union(*(c.names for c in self.conditions))
+
+    @property
+    def text(self) -> str:
+        when = f" if {' and '.join(self.when)}" if self.when else ""
+        return f"{self.left or self.quantity} {self.relation} {self.bound}{when}"
 
     def latex(self, experiment: Experiment) -> str:
         def shortened(text: str) -> str:
@@ -99,9 +103,6 @@ class Exhibit:
     figure: Figure
     # Writes what the measurements show, so that no number in it is typed.
     conclusion: Callable[[Sequence[Measured]], str] | None = None
-    # Of a comparison: the grid that it was made on, and what makes it on another.
-    grid: Grid | None = None
-    on_grid: "Callable[[Any], Exhibit] | None" = None
 
 
 @dataclass(frozen=True, kw_only=True)

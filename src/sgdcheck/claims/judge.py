@@ -31,20 +31,15 @@ class Point:
 
     @property
     def measured(self) -> float:
-        return float(self.points.measured[self.index])
+        return float(self.points.reported[0][self.index])
 
     @property
     def bound(self) -> float:
-        return float(self.points.bound[self.index])
-
-    @property
-    def floor(self) -> float:
-        observation = self.points.observation
-        return float(observation.column(observation.floor)[self.index])
+        return float(self.points.reported[1][self.index])
 
     @property
     def margin(self) -> float:
-        return float(self.points.margins[self.index])
+        return float(self.points.reported_margins[self.index])
 
     @property
     def symbols(self) -> dict[str, float]:
@@ -221,12 +216,11 @@ def _witness(compared: Sequence[Points], statuses: Sequence[Array], worst: Statu
     candidates = []
     for points, status in zip(compared, statuses, strict=True):
         if worst in status:
-            # Rounded, so that a tie goes to the same point on every processor.
-            score = np.where(points.resolved, points.margins.round(7), -2.0)
+            score = np.where(points.resolved, points.reported_margins, -2.0)
             candidates.append(
                 Point(points, int(np.argmax(np.where(points.applicable, score, -3.0))))
             )
-    return max(candidates, key=lambda p: (p.points.resolved[p.index], round(p.margin, 7)))
+    return max(candidates, key=lambda p: (p.points.resolved[p.index], p.margin))
 
 
 def _strongest(
@@ -254,4 +248,4 @@ def _size(case: CaseJudgement) -> tuple[float, ...]:
 def _margin(case: CaseJudgement) -> float:
     """NaN where the left side is lost in rounding, and so says nothing about the bound."""
     assert case.witness
-    return case.witness.margin if abs(case.witness.measured) > case.witness.floor else nan
+    return case.witness.margin if case.witness.measured else nan

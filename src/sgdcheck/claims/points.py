@@ -97,6 +97,21 @@ class Points:
     def margins(self) -> Array:
         return self._margins(self.measured, self.bound)
 
+    @cached_property
+    def reported(self) -> tuple[Array, Array]:
+        """The two sides, with 0 for one that rounding could account for, unless it violates."""
+        least = self.observation.floor * np.where(self.violated, 1, RESOLVED)
+        measured, bound = (np.where(abs(x) <= least, 0.0, x) for x in (self.measured, self.bound))
+        return measured, bound
+
+    @cached_property
+    def reported_margins(self) -> Array:
+        """0 where the sides agree up to rounding, and rounded, so that a tie is one everywhere."""
+        with np.errstate(all="ignore"):
+            is_tie = np.abs(self.measured - self.bound) <= self.observation.floor
+        is_tie |= np.abs(self.margins) <= self.observation.tolerance
+        return np.where(is_tie, 0.0, self._margins(*self.reported).round(7))
+
     @property
     def violated(self) -> Array:
         """Where the measurement is on the wrong side by more than rounding. It must be finite."""
@@ -105,7 +120,9 @@ class Points:
     @property
     def resolved(self) -> Array:
         """Applicable points at which the margin is more than rounding and can be compared."""
-        above_floor = np.abs(self.measured) + np.abs(self.bound) > RESOLVED * self.observation.floor
+        with np.errstate(over="ignore"):
+            size = np.abs(self.measured) + np.abs(self.bound)
+        above_floor = size > RESOLVED * self.observation.floor
         is_number = np.isfinite(self.measured) & ~np.isnan(self.bound)
         return np.asarray(self.applicable & above_floor & is_number)
 
@@ -124,7 +141,7 @@ class Points:
     @property
     def ratios(self) -> Array:
         """Of the two sides, with a violation above 1; or NaN, if the divisor is not positive."""
-        low, high = self.measured, self.bound
+        low, high = self.reported
         if self.statement.relation == ">=":
             low, high = high, low
         elif self.statement.relation == "==":

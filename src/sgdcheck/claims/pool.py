@@ -59,5 +59,5 @@ class Pool:
     ) -> Array:
         best = np.full(len(self.cases), -np.inf)
         for points, owners in self.points(statement, estimates):
-            np.maximum.at(best, owners, score(points))
+            np.fmax.at(best, owners, score(points))
         return best

@@ -5,7 +5,7 @@ confirmed: by a replay if it is exact, and on fresh draws if it was only estimat
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -60,6 +60,20 @@ def within(regime: tuple[str, ...]) -> Score:
         return np.where(points.resolved, inside, np.nan)
 
     return score
+
+
+@dataclass(frozen=True)
+class HardCase:
+    """A case that a search found worth keeping. It holds no measurement."""
+
+    family: str
+    parameters: Mapping[str, float]
+    many_runs: bool = False  # whether it is also sampled at length, on fresh draws
+    kept_for: str = field(default="", compare=False)
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.family, self.parameters)
 
 
 @dataclass
@@ -130,6 +144,22 @@ class Search:
         if (key := (str(origin), is_fresh)) not in self.tried:
             self.tried[key] = self.measure(origin, is_fresh=is_fresh)
         return self.tried[key]
+
+    def revisit(self, cases: Iterable[HardCase]) -> None:
+        """Measure an earlier search's cases. They have no positions, so no climb starts there."""
+        for case in cases:
+            self.visit(case.origin)
+            if case.many_runs:
+                self.visit(case.origin, is_fresh=True)
+
+    def hard_cases(self, wanted: Iterable[tuple[str, Measured]]) -> list[HardCase]:
+        """List each searched case once, with the first purpose that it serves."""
+        kept: dict[str, HardCase] = {}
+        for purpose, case in wanted:
+            if (origin := case.origin) and (name := str(origin)) not in kept:
+                many_runs = (name, True) in self.tried
+                kept[name] = HardCase(origin.family, origin.parameters, many_runs, purpose)
+        return list(kept.values())
 
     def survey(self, count: int) -> None:
         """A Latin hypercube in each family."""

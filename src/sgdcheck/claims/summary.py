@@ -14,6 +14,7 @@ from sgdcheck.claims.families import searched_families
 from sgdcheck.claims.judge import CaseJudgement, Judgement, Point, judge
 from sgdcheck.core.formulas import formula
 from sgdcheck.core.latex import symbol_latex
+from sgdcheck.core.numbers import steady
 from sgdcheck.experiments.experiment import Context, Role
 from sgdcheck.experiments.solve import Measured, ranges_of_constants
 
@@ -105,12 +106,12 @@ def _summarised(judgement: Judgement, findings: Findings, context: Context) -> d
         "mutants": [
             {
                 "kind": m.kind,
-                "mutant": m.text,
-                "killed": bool(m.witness),
+                "mutant": m.statement.text,
+                "killed": bool(m.killer),
                 "witness": m.witness,
                 "status": m.status,
                 "proof": m.proof,
-                "closest": None if m.witness else m.closest,
+                "closest": None if m.killer else m.closest,
             }
             for audit in findings.audits
             for m in audit.mutants
@@ -176,7 +177,7 @@ def _case(claim: Claim, case: CaseJudgement) -> dict[str, Any]:
         "tightness": _number(case.tightness),
         "measured": point.measured if point else None,
         "bound": point.bound if point else None,
-        "margin": point.margin if point else None,
+        "margin": round(point.margin, 3) + 0.0 if point else None,
         "at": {name: value for name, value in point.symbols.items() if name in wanted}
         if point
         else {},
@@ -205,9 +206,9 @@ def _surviving_below_tightness(claim: Claim, findings: Findings) -> list[str]:
     """The audit's own controls: a blind check would let these through."""
     mutants = [mutant for audit in findings.audits for mutant in audit.mutants]
     return [
-        f"{claim.id}: '{m.text}' is below the tightness, yet survived"
+        f"{claim.id}: '{m.statement.text}' is below the tightness, yet survived"
         for m in mutants
-        if m.doomed and not m.witness
+        if m.doomed and not m.killer
     ] + [
         f"{claim.id}: '{bound}' is said to be proved, yet is violated"
         for audit in findings.audits
@@ -216,4 +217,4 @@ def _surviving_below_tightness(claim: Claim, findings: Findings) -> list[str]:
 
 
 def _number(value: float) -> float | None:
-    return None if np.isnan(value) else float(value)
+    return None if np.isnan(value) else steady(value)

@@ -19,7 +19,7 @@ from sgdcheck.claims.points import Points
 from sgdcheck.claims.proof import Proof, losses
 from sgdcheck.core.arrays import Array, Real
 from sgdcheck.core.formulas import conditions, formula
-from sgdcheck.core.numbers import COLUMNS, MEASUREMENTS, Axes, Check, Mark, write_csv
+from sgdcheck.core.numbers import COLUMNS, MEASUREMENTS, Axes, Check, Mark, steady, write_csv
 from sgdcheck.evidence.observation import Observation
 from sgdcheck.experiments.experiment import Role
 from sgdcheck.experiments.proof_terms import RUNS
@@ -128,7 +128,7 @@ def _summary_table(entry: Exhibit, table: Table, measured: Sequence[Measured]) -
         for point, value in enumerate(gathered.centre(case, seen)):
             if table.at and not np.isclose(keys[0][point], table.at, atol=0).any():
                 continue
-            row = cells[case.problem, *(float(f"{key[point]:.4g}") for key in keys)]
+            row = cells[case.problem, *(float(f"{steady(key[point]):.4g}") for key in keys)]
             assert seen.series not in row, f"two cases of {entry.id} share a cell of its table"
             row[seen.series] = value
     index = pd.MultiIndex.from_tuples(list(cells), names=["problem", *table.rows])
@@ -150,8 +150,8 @@ def _curves(panel: Curves, gathered: PanelRows) -> Axes:
     for name in filter(None, (quantity, panel.also)):
         for case, seen in gathered.select(panel.cases, name, panel.series):
             label = gathered.named(case.name if panel.by_case or not seen.series else seen.series)
-            check = _check(case, seen)
-            checks[label] = check if check != Check.STABLE else checks.get(label, check)
+            if checks.get(label) != Check.SEARCHED:
+                checks[label] = _check(case)
             for key, columns in _curve_pieces(panel, gathered, case, seen, x, label):
                 pieces[key].append(columns)
     merged = {key: _sorted(parts) for key, parts in pieces.items()}
@@ -211,7 +211,7 @@ def _curve_pieces(
 
 def _sorted(parts: Sequence[dict[str, Array]]) -> dict[str, Array]:
     columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    _, order = np.unique(np.array([float(f"{x:.9g}") for x in columns["x"]]), return_index=True)
+    _, order = np.unique([steady(x) for x in columns["x"]], return_index=True)
     return {name: column[order] for name, column in columns.items()}
 
 
@@ -257,8 +257,8 @@ def _counterexample(panel: Counterexample, gathered: PanelRows) -> Axes:
         near &= seen.column(seen.symbols["delta"]) == witness.symbols["delta"]
     if near.sum() < 2 or not x:
         return _every_case(gathered)
-    check, xs = _check(exemplar.case, seen), points.evaluate(x)[near]
-    measured, bound = points.measured[near], points.bound[near]
+    check, xs = _check(exemplar.case), points.evaluate(x)[near]
+    measured, bound = (side[near] for side in points.reported)
     gathered.drawn.append(exemplar.case)
     gathered.add("measured", Mark.LINE, check, x=xs, y=measured)
     gathered.add("", Mark.BOUND, check, x=xs, y=bound)
@@ -286,7 +286,7 @@ def _every_case(gathered: PanelRows) -> Axes:
     for name, chosen in (("a case", ~is_refuted), ("counterexample", is_refuted)):
         x, y = sides[chosen & is_finite].T
         gathered.add(name, Mark.POINTS, check, x=x, y=y)
-    ends = np.unique(sides[is_finite])
+    ends = np.unique([steady(side) for side in sides[is_finite].flat])
     gathered.add("", Mark.BOUND, check, x=ends, y=ends)
     log = "xy" * _spans_decades(ends)
     return Axes("", "curves", "right side", "left side", log, dashes_label="equality")
@@ -342,10 +342,8 @@ def _image(panel: Image, gathered: PanelRows) -> Axes:
     return Axes(panel.title, "map", _x_label(panel.x), _x_label(panel.y))
 
 
-def _check(case: Measured, seen: Observation) -> Check:
-    if case.role == Role.FOUND:
-        return Check.SEARCHED
-    return Check.UNSTABLE if seen.unstable else Check.STABLE
+def _check(case: Measured) -> Check:
+    return Check.SEARCHED if case.role == Role.FOUND else Check.STABLE
 
 
 def _x_label(text: str) -> str:

@@ -1,5 +1,6 @@
 """Shares pure work among the cores. A helper only saves time: what it fails to do is done here."""
 
+import gc
 import mmap
 import os
 import pickle
@@ -10,6 +11,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
+from functools import cache
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -26,17 +28,28 @@ def using(cores: int | None = None) -> Iterator[int]:
 
     BLAS keeps to one thread, since its sums depend on how many it has.
     """
-    import scipy.linalg  # noqa: F401, since only a BLAS that is loaded can be limited
-    from threadpoolctl import threadpool_limits
-
     if cores is None:
         given = os.environ.get("OMP_NUM_THREADS", "")
         every = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
         cores = min(int(given) or 1, every) if given.isdigit() else every
     if not isinstance(cores, int) or cores < 1:
         raise InputError(f"cores must be a positive whole number, not {cores!r}")
-    with threadpool_limits(1), _limited(cores):
+    with _thread_pools().limit(limits=1), _limited(cores):
         yield cores
+
+
+def collect_rarely() -> None:
+    """Imports and the compiler make many lasting objects, which would be scanned in vain."""
+    gc.set_threshold(200_000)
+
+
+@cache
+def _thread_pools() -> Any:
+    """Finding them takes longer than a short run does."""
+    import scipy.linalg  # noqa: F401, since only a BLAS that is loaded can be limited
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def spare() -> int:

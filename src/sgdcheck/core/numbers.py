@@ -34,11 +34,10 @@ MEASUREMENTS = (Mark.LINE, Mark.POINTS, Mark.PATH)
 
 
 class Check(StrEnum):
-    """How `verify` compares a row with its rebuilt twin."""
+    """Whether a row comes from a fixed case, or rests on one that the search found."""
 
-    STABLE = "stable"  # number by number
-    UNSTABLE = "unstable"  # by summary, since its run magnifies rounding
-    SEARCHED = "searched"  # by measuring the committed find again
+    STABLE = "stable"
+    SEARCHED = "searched"
 
 
 @dataclass(frozen=True)
@@ -54,30 +53,39 @@ class Axes:
     is_ours: bool = False  # whether that line is a threshold of ours, and so is dotted
 
 
+def steady(value: float, digits: int = 0) -> float:
+    """Drop the last bits, so that 0.125 and its neighbours are rounded alike to `digits` digits."""
+    return float(f"{value:.{max(9, digits + 3)}g}") + 0.0  # the sum turns -0 into 0
+
+
 def number(value: float | None, digits: int = 3) -> str:
     if value is None or value != value:
         return ""
+    value = steady(value, digits)
     text = f"{value:,.0f}" if 10**digits <= abs(value) < 1e9 else f"{value:.{digits}g}"
     return text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
 
 
 def rounded(value: float) -> str:
     """To two digits, which is all that a ratio of sampled means has."""
-    return number(float(f"{value:.2g}"), 2)
+    return number(float(f"{steady(value):.2g}"), 2)
+
+
+def spreadsheet_text(cell: object) -> object:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
 
 
 def write_csv(path: Path, table: Any, digits: int = 6) -> None:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-
-    def as_text(cell: object) -> object:
-        return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+    def as_number(cell: float) -> str:
+        return f"{steady(cell, digits):.{digits}g}"
 
     texts = table.select_dtypes(exclude="number").columns
-    safe = table.assign(**{name: table[name].map(as_text) for name in texts}).rename(
-        columns=as_text
+    safe = table.assign(**{name: table[name].map(spreadsheet_text) for name in texts}).rename(
+        columns=spreadsheet_text
     )
     with atomic(path) as scratch:
-        safe.to_csv(scratch, index=False, float_format=f"%.{digits}g", lineterminator="\n")
+        safe.to_csv(scratch, index=False, float_format=as_number, lineterminator="\n")
 
 
 def read_numbers(path: Path) -> Any:

@@ -1,15 +1,11 @@
-"""Lines from a job to its log, and to the command that started the workflow."""
+"""Tells a waiting user what is being done."""
 
-import json
-import os
 import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
-CHANNEL = "SGDCHECK_PROGRESS"
 _SECONDS_BETWEEN_LINES = 5
 
 
@@ -41,14 +37,3 @@ def on_a_terminal() -> Iterator[Callable[[str], None]]:
         yield show
     finally:
         show("")
-
-
-def report(message: str) -> None:
-    print(message, flush=True)
-    pass_on(message, "progress")
-
-
-def pass_on(message: object, kind: str) -> None:
-    if channel := os.environ.get(CHANNEL):
-        with Path(channel).open("a") as file:
-            file.write(json.dumps([kind, str(message)]) + "\n")

@@ -24,20 +24,20 @@ FOLDER_VARIABLE = "SGDCHECK_FIGURES"
 
 class DamagedFileError(RuntimeError):
     def __init__(self, path: Path) -> None:
-        super().__init__(f"{path} is truncated or damaged")
-        self.path = path
+        super().__init__(f"{path} is truncated or damaged. Delete it, and build again")
 
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
-    """A scratch file that becomes `path` once the block has succeeded."""
+    """A scratch file or folder that becomes `path` once the block has succeeded."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as folder:
         scratch = Path(folder, path.name)
         yield scratch
         # A full disk may report itself only when the data is flushed.
-        with scratch.open("rb+") as file:
-            os.fsync(file.fileno())
+        if scratch.is_file():
+            with scratch.open("rb+") as file:
+                os.fsync(file.fileno())
         scratch.replace(path)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
+from typing import Any
 
 import numpy as np
 
@@ -60,6 +61,22 @@ class Records:
 
     def __getitem__(self, quantity: str) -> Array:
         return self.values[quantity]
+
+    def to_frame(self) -> Any:
+        """Return a tidy data frame, with a row for each time `t` and `replicate`.
+
+        Each quantity is a column. A vector has one for each coordinate, such as `iterate_0`.
+        """
+        import pandas as pd  # is slow to import
+
+        times, replicates = np.indices(self.diverged.shape).reshape(2, -1)
+        columns = {"t": self.times[times], "replicate": replicates}
+        for name, values in self.values.items():
+            if values.ndim == 2:
+                columns[name] = values.ravel()
+            else:
+                columns |= {f"{name}_{j}": values[..., j].ravel() for j in range(values.shape[2])}
+        return pd.DataFrame(columns | {"diverged": self.diverged.ravel()})
 
 
 def blocks(run: Run) -> list[range]:

@@ -50,7 +50,6 @@ class Observation:
     # Of many runs: what their mean or quantile is at least, at the stated error rate.
     is_limit: bool = False
     is_estimate: bool = False  # a guess at that limit, which guides the search and shows nothing
-    unstable: bool = False  # whether the run magnifies rounding, so that processors disagree
     facts: frozenset[Fact] = frozenset({Fact.INDEPENDENT_DRAWS})  # of the run, not the problem
     note: str = ""  # says what was left out, and why
 

@@ -53,7 +53,20 @@ def harmonic_schedule(L: float, mu: float) -> Decay:
 
 
 def ghadimi_lan_step(L: float, sigma: float, T: int, Delta: float | None = None) -> float:
-    """As Ward prints it; or, given Delta, the step that minimises the same bound."""
+    """Return Ghadimi and Lan's constant step size, as Ward prints it.
+
+    Parameters
+    ----------
+    L, sigma, T
+        The smoothness of F, a bound on the noise's standard deviation, and the number of updates.
+    Delta
+        The excess loss at the start. If it is given, the step minimises the same bound.
+
+    Examples
+    --------
+    >>> sgdcheck.ghadimi_lan_step(L=2, sigma=1, T=100)
+    0.1
+    """
     if Delta is None:
         return _value(GHADIMI_LAN_STEP, L=L, sigma=sigma, T=T)
     return _value(INFORMED_STEP, L=L, sigma=sigma, T=T, Delta=Delta)

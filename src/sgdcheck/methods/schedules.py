@@ -18,10 +18,25 @@ Step: TypeAlias = float | str | Schedule
 
 @dataclass(frozen=True)
 class Piecewise:
-    """`steps[j]` for `lengths[j]` updates. The last step goes on for ever."""
+    """A piecewise-constant step size. Called with an array of times, it gives their step sizes.
+
+    Parameters
+    ----------
+    steps, lengths
+        `steps[j]` is used for `lengths[j]` updates. The last step size goes on for ever.
+
+    Examples
+    --------
+    >>> sgdcheck.Piecewise((0.5, 0.25), (2,))([0, 1, 2, 9]).tolist()
+    [0.5, 0.5, 0.25, 0.25]
+    """
 
     steps: tuple[float, ...]
     lengths: tuple[int, ...]
+
+    def __post_init__(self) -> None:
+        if not 0 < len(self.steps) <= len(self.lengths) + 1:
+            raise InputError("a schedule needs a step size, and a length for each but the last")
 
     @cached_property
     def changes(self) -> Array:

@@ -19,11 +19,14 @@ from sgdcheck.claims.claim import Claim, Exhibit
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.options import validated
 from sgdcheck.core.storage import PACKAGE
+from sgdcheck.experiments.experiment import Experiment
+from sgdcheck.pipeline.opened import noting_files
 from sgdcheck.pipeline.paper import Headline, Paper
 from sgdcheck.pipeline.user_code import running
 
 OUR_PAPERS = PACKAGE / "papers"
 NAME = r"[A-Za-z0-9][A-Za-z0-9_-]*"  # of a claim, an experiment or a chapter
+HARD_CASES = "hard_cases"  # the folder, within a paper's
 _TAKEN = ("all", "comparisons", "tightness", "your-bound", "your-claim")
 
 
@@ -31,7 +34,15 @@ _TAKEN = ("all", "comparisons", "tightness", "your-bound", "your-claim")
 class Entry:
     declared: Exhibit
     chapter: str
-    module: str  # its file, under the folder of the papers
+    file: Path
+
+    @property
+    def paper(self) -> str:
+        return self.file.parent.name
+
+    @property
+    def module(self) -> str:
+        return f"{self.paper}/{self.file.name}"
 
     @property
     def id(self) -> str:
@@ -41,6 +52,24 @@ class Entry:
     def stem(self) -> str:
         return f"{self.chapter}/{self.id}"
 
+    @property
+    def is_searched(self) -> bool:
+        return isinstance(self.declared, Claim) and self.declared.is_searched
+
+    @property
+    def hard_cases(self) -> Path:
+        return self.file.parent / HARD_CASES / f"{self.id}.json"
+
+    @property
+    def own_code(self) -> str:
+        """A method that its author has written is part of the statement, with all that it reads."""
+        if not self.declared.experiment.is_generic:
+            return ""
+        text = self.file.read_text("utf-8")
+        beside = (path for path in sorted(self.file.parent.glob("[!.]*")) if path.is_file())
+        used = [path for path in beside if path.name[0] == "_" or path.stem in text]
+        return "".join([text, *(path.read_text("utf-8", "replace") for path in used)])
+
 
 @dataclass(frozen=True)
 class Catalogue:
@@ -48,6 +77,12 @@ class Catalogue:
     papers: list[Paper]
     chapters: dict[str, str]
     entries: dict[str, Entry]
+    figures: dict[str, str]  # by id, the stems of those that rules of their own draw
+    opened: list[Path]  # the files of a project that its papers read on import
+
+    @property
+    def experiments(self) -> dict[str, Experiment]:
+        return {e.declared.experiment.name: e.declared.experiment for e in self.entries.values()}
 
     def entry(self, claim_id: str) -> Entry:
         if claim_id not in self.entries:
@@ -74,7 +109,9 @@ def _catalogue(folder: Path) -> Catalogue:
     papers = sorted(map(_described, homes), key=lambda paper: paper.position)
     chapters = {name: title for paper in papers for name, title in paper.chapters.items()}
     entries: dict[str, Entry] = {}
-    for entry in _declared(folder, papers):
+    with nullcontext(set[Path]()) if folder == OUR_PAPERS else noting_files(Path()) as opened:
+        declared = _declared(folder, papers)
+    for entry in declared:
         _require_fit(entry, entries, chapters)
         entries[entry.id] = entry
     for paper in papers:
@@ -82,7 +119,13 @@ def _catalogue(folder: Path) -> Catalogue:
             raise InputError(f"{paper.name}/paper.toml names {min(unknown)}, which is no claim")
     in_order = sorted(entries.values(), key=lambda e: (list(chapters).index(e.chapter), e.id))
     papers = [_with_headlines(paper, list(entries.values())) for paper in papers]
-    return Catalogue(folder, papers, chapters, {entry.id: entry for entry in in_order})
+    stems = (stem for paper in papers for listed in paper.figures.values() for stem in listed)
+    figures = {Path(stem).name: stem for stem in stems}
+    for name, stem in figures.items():
+        if name in entries or stem not in (name, *(f"{chapter}/{name}" for chapter in chapters)):
+            raise InputError(f"the figure {stem} needs a chapter of a paper, and an id of its own")
+    by_id = {entry.id: entry for entry in in_order}
+    return Catalogue(folder, papers, chapters, by_id, figures, sorted(opened))
 
 
 def _visible(folder: Path) -> list[Path]:
@@ -118,14 +161,17 @@ def _declared(folder: Path, papers: list[Paper]) -> list[Entry]:
                 )
             with nullcontext() if folder == OUR_PAPERS else running(path.resolve()):
                 name = import_module(f"{package}.{paper.name}.{path.stem}").__name__
-            modules[name] = f"{paper.name}/{path.name}", next(iter(paper.chapters), "")
+            modules[name] = path, next(iter(paper.chapters), "")
     found: dict[int, Entry] = {}
     # A module is listed after those that it imports from, so each claim goes to its own.
     for name in [name for name in sys.modules if name in modules]:
         (file, chapter), values = modules[name], vars(sys.modules[name])
         listed = (x for v in values.values() for x in (v if isinstance(v, list | tuple) else [v]))
         if not (own := [x for x in listed if isinstance(x, Exhibit) and id(x) not in found]):
-            raise InputError(f"{file} declares no claim. A helper's name begins with an underscore")
+            raise InputError(
+                f"{file.relative_to(folder)} declares no claim. A helper's name begins with an "
+                "underscore"
+            )
         found |= {id(x): Entry(x, values.get("CHAPTER", chapter), file) for x in own}
     return list(found.values())
 
@@ -148,6 +194,6 @@ def _require_fit(entry: Entry, earlier: dict[str, Entry], chapters: dict[str, st
 
 
 def _with_headlines(paper: Paper, entries: list[Entry]) -> Paper:
-    own = (entry.declared for entry in entries if entry.module.startswith(f"{paper.name}/"))
+    own = (entry.declared for entry in entries if entry.paper == paper.name)
     rows = {c.id: Headline(title=c.source) for c in own if isinstance(c, Claim) and not c.erratum}
     return paper if paper.headlines else paper.model_copy(update={"headlines": rows})

@@ -8,13 +8,14 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from sgdcheck.core.cores import using
-from sgdcheck.core.errors import CheckFailedError, InputError
+from sgdcheck.core.errors import CheckFailedError, InputError, InternalError
 from sgdcheck.core.options import Conjecture, Dataset, validated
 from sgdcheck.core.storage import exclusive
 from sgdcheck.datasets.limits import require_file_size
 from sgdcheck.pipeline.config import Config
 from sgdcheck.pipeline.delivery import WORKSPACE, deliver, files_under, require_free
 from sgdcheck.pipeline.launch import launch
+from sgdcheck.report.stored import surprises
 
 # Checked before any work is done; every other name is checked before anything is copied.
 _SURE_TO_BE_WRITTEN = ("verdicts.csv", "cases.csv", "summary.txt", "claims.json")
@@ -62,19 +63,17 @@ def reproduce(settings: Mapping[str, Any], out: Path, options: RunOptions) -> No
     from sgdcheck.pipeline.study import Study
 
     study = Study({"seed": options.seed, "scale": options.scale, **settings})
-    # The grids are spelt out, since a checkout's config may have changed them.
-    config, folder = study.config.model_copy(update=study.grids), workspace(out)
+    site, log = workspace(out) / study.site, workspace(out) / "workflow.log"
     require_free(out, ["figures/verdicts.csv", "figures/README.md"])
-    with exclusive(folder / "command.lock"):
-        surprise = None
-        try:
-            launch(config, folder, options.cores, options.show)
-        except CheckFailedError as error:  # the tables are written, and show what went wrong
-            surprise = error
-        site = files_under(folder / study.site).items()
-        deliver({name: path for name, path in site if name.startswith(_DELIVERED)}, out)
-    if surprise:
-        raise surprise
+    with exclusive(workspace(out) / "command.lock"):
+        # The grids are spelt out too, since a checkout's config may have changed them.
+        has_succeeded = launch(study.config.model_dump_json(), log, options.cores, options.show)
+        if not has_succeeded and b"Error in rule check:" not in log.read_bytes():
+            raise InternalError(f"the workflow failed; see {log}")
+        files = files_under(site).items()
+        deliver({name: path for name, path in files if name.startswith(_DELIVERED)}, out)
+    if found := surprises(site / "figures"):  # the tables show what went wrong
+        raise CheckFailedError("\n".join(found))
 
 
 def _config(options: RunOptions, **settings: Any) -> Config:

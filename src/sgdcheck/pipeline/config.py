@@ -3,16 +3,14 @@
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import ConfigDict, Field, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from sgdcheck.core.options import Conjecture, Dataset, Strict
 from sgdcheck.core.scales import Scale
+from sgdcheck.pipeline.grids import ConstantVsPiecewise, GdVsAdagrad, SgdVsGhadimiLan
 
 
 class Config(Strict):
-    # Any other key must name a comparison, and hold its grid. `Study` sees to that.
-    model_config = ConfigDict(extra="allow")
-
     seed: int = Field(0, ge=0)
     scale: Scale = "default"
     papers: Path | None = None  # a folder of papers, in the place of ours
@@ -22,6 +20,9 @@ class Config(Strict):
     claim_file: Path | None = None
     medium: Literal["paper", "slides"] = "paper"
     shards: int = Field(1, ge=1, le=1000)
+    constant_vs_piecewise: ConstantVsPiecewise = ConstantVsPiecewise()
+    gd_vs_adagrad: GdVsAdagrad = GdVsAdagrad()
+    sgd_vs_ghadimi_lan: SgdVsGhadimiLan = SgdVsGhadimiLan()
 
     @field_validator("claims", mode="before")
     @classmethod
@@ -36,6 +37,11 @@ class Config(Strict):
         if self.conjecture and self.claim_file:
             raise ValueError("give conjecture or claim_file, not both")
         return self
+
+    @property
+    def has_usual_grids(self) -> bool:
+        grids = self.constant_vs_piecewise, self.gd_vs_adagrad, self.sgd_vs_ghadimi_lan
+        return all(grid == type(grid)() for grid in grids)
 
     @property
     def data_files(self) -> list[Path]:

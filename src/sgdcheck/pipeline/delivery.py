@@ -5,7 +5,6 @@ from pathlib import Path
 
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.storage import copy_file, read_json, sha256, write_json
-from sgdcheck.pipeline import receipts
 
 WORKSPACE = ".sgdcheck"
 
@@ -42,20 +41,8 @@ def deliver(files: Mapping[str, Path], out: Path) -> None:
     write_json(manifest, {"files": now})
 
 
-def copied(source: Path, folder: Path) -> list[Path]:
-    """Copies the files under `source` into a folder of the build's, and gives their new paths."""
-    files = {folder / name: path for name, path in files_under(source).items()}
-    for target, path in files.items():
-        copy_file(path, target)
-    return list(files)
-
-
 def files_under(folder: Path) -> dict[str, Path]:
-    return {
-        str(path.relative_to(folder)): path
-        for path in folder.rglob("[!.]*")
-        if path.is_file() and not path.name.endswith(receipts.SUFFIX)
-    }
+    return {str(path.relative_to(folder)): path for path in folder.rglob("[!.]*") if path.is_file()}
 
 
 def _delivered(out: Path) -> dict[str, list[str]]:

@@ -1,63 +1,50 @@
-"""Runs the workflow in a folder, passing on its jobs' progress and their errors."""
+"""Where the workflow is, its lock, and running it in a folder for `sgdcheck reproduce`."""
 
-import json
 import os
 import re
 import subprocess
 import sys
-import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import IO
 
-from sgdcheck.core.errors import CheckFailedError, InputError, InternalError
-from sgdcheck.core.progress import CHANNEL
-from sgdcheck.core.storage import PACKAGE
-from sgdcheck.pipeline import warm
-from sgdcheck.pipeline.config import Config
+from sgdcheck.core.storage import PACKAGE, exclusive, write_text
 
 # A wheel carries the workflow inside the package; a checkout has it at the top.
 HOME = PACKAGE / "bundle" if (PACKAGE / "bundle" / "Snakefile").exists() else PACKAGE.parent.parent
 WORKFLOW = HOME / "workflow" / "Snakefile"
-_JOBS_DONE = re.compile(r"(\d+) of (\d+) steps")
-_ERRORS = {error.__name__: error for error in (InputError, CheckFailedError, InternalError)}
 
 
-def launch(config: Config, folder: Path, cores: int | None, show: Callable[[str], None]) -> None:
-    log = folder / "workflow.log"
-    with TemporaryDirectory() as scratch, log.open("w") as output:
-        channel, settings = Path(scratch, "progress"), Path(scratch, "config.json")
-        channel.touch()
-        settings.write_text(config.model_dump_json())
-        command = [sys.executable, "-m", "snakemake", "--snakefile", str(HOME / "Snakefile")]
-        command += ["--cores", str(cores or "all"), "--configfile", str(settings)]
-        # A user's own Snakemake settings, such as a cluster's profile, are for their workflows.
-        environment = {k: v for k, v in os.environ.items() if not k.startswith("SNAKEMAKE_")}
-        environment[CHANNEL] = str(channel)
-        with (
-            warm.serving(environment) as address,
-            subprocess.Popen(
-                command, cwd=folder, env=environment | address, stdout=output, stderr=output
-            ) as process,
-            channel.open() as lines,
-            log.open(errors="replace") as written,
-            ExitStack() as ending,
-        ):
-            ending.callback(show, "")
-            ending.callback(process.kill)  # every result appears whole or not at all
-            errors, finished, doing, done = [], False, "", ""
-            while not finished:
-                finished = process.poll() is not None
-                for kind, message in map(json.loads, lines.readlines()):
-                    if kind in _ERRORS:
-                        errors.append(_ERRORS[kind](message))
-                    else:
-                        doing = message
-                for counts in _JOBS_DONE.findall(written.read()):
-                    done = "{} of {} jobs done".format(*counts)
-                if line := "; ".join(filter(None, (done, doing))):
-                    show(line)
-                time.sleep(0 if finished else 0.05)
-    if process.returncode:
-        raise errors[0] if errors else InternalError(f"the workflow failed; see {log}")
+@cache
+def lock() -> IO[str]:
+    """Keep the working directory to this run of Snakemake. Call it from `onstart`.
+
+    Unlike Snakemake's own lock, it ends with the process, so a killed run leaves none behind.
+    """
+    Path("results").mkdir(exist_ok=True)
+    return exclusive(Path("results", ".lock"))
+
+
+def launch(config: str, log: Path, cores: int | None, show: Callable[[str], None]) -> bool:
+    """Run the workflow in the log's folder, and say whether it succeeded. `config` is JSON."""
+    write_text(settings := log.with_name("config.json"), config)
+    command = [sys.executable, "-m", "snakemake", "--snakefile", str(HOME / "Snakefile")]
+    command += ["--cores", str(cores or "all"), "--configfile", str(settings)]
+    # A user's own Snakemake settings, such as a cluster's profile, are for their workflows.
+    variables = {k: v for k, v in os.environ.items() if not k.startswith("SNAKEMAKE_")}
+    with (
+        log.open("wb", buffering=0) as file,
+        subprocess.Popen(
+            command, cwd=log.parent, env=variables, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+        ) as process,
+        ExitStack() as ending,
+    ):
+        ending.callback(process.kill)  # every result appears whole or not at all
+        for line in process.stdout or ():
+            file.write(line)
+            if counts := re.match(rb"(\d+ of \d+) steps", line):
+                show(f"{counts[1].decode()} jobs done")
+        show("")
+        return process.wait() == 0

@@ -3,19 +3,17 @@
 import filecmp
 import hashlib
 import os
+import sys
 from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import TextIO
 
 from sgdcheck.core.storage import DamagedFileError, copy_file, read_json, write_json
 from sgdcheck.pipeline.launch import HOME
 from sgdcheck.report.readme import README, results_in
 
 KEPT = Path("kept")
-# It is committed with the files, so that a fresh clone knows them too.
-RECORD = Path("figures", ".checksums.json")
-_FOLDERS = ("figures", "docs", "notebooks")
+_FOLDERS = ("figures", "docs", "notebooks", "results")
 
 
 def keep(path: Path, why: str = "has been changed since the build wrote it") -> str:
@@ -28,42 +26,56 @@ def keep(path: Path, why: str = "has been changed since the build wrote it") -> 
 
 
 class Ownership:
-    def __init__(self) -> None:
+    """The record stands in `folder`. It is committed, so that a fresh clone knows its files too."""
+
+    def __init__(self, folder: Path) -> None:
+        self.record = folder / ".checksums.json"
         try:
-            recorded = read_json(RECORD)["files"]
+            recorded = read_json(self.record)
         except (FileNotFoundError, DamagedFileError):
             recorded = {}
-        self.checksums = {Path(name): checksum for name, checksum in recorded.items()}
+        self.checksums = {Path(name): value for name, value in recorded.get("files", {}).items()}
+        self.blocked = set(map(Path, recorded.get("blocked", ())))  # by someone else's file
 
     def inherit(self, paths: Iterable[Path]) -> None:
-        """Takes these for the build's own, in results that were committed without checksums."""
-        if RECORD.with_name("claims.json") not in self.checksums:
+        """Takes these for the build's own, in results that were written without checksums."""
+        if self.record.with_name("claims.json") not in self.checksums:
             self.checksums = dict.fromkeys(paths, "") | self.checksums
+
+    def disturbed(self) -> dict[str, int]:
+        """Say when each file was edited or deleted. As a parameter, this reruns a rule."""
+        edited = [p for p, ours in self.checksums.items() if p.is_file() and _checksum(p) != ours]
+        missing = [path for path in (*self.checksums, *self.blocked) if not path.exists()]
+        return {
+            str(path): next(p for p in (path, *path.parents) if p.exists()).stat().st_mtime_ns
+            for path in sorted([*edited, *missing])
+        }
 
     def left_over(self, made: Collection[Path]) -> list[Path]:
         """The files that the build once wrote, and no longer makes."""
         ours = (p for p in self.checksums if p.parts[0] in _FOLDERS and ".." not in p.parts)
         return sorted(path for path in ours if path not in made and path.is_file())
 
-    def replace(
-        self, files: Mapping[Path, Path | None], same: Iterable[Path], terminal: TextIO
-    ) -> None:
-        """Replaces each file by another, or by none. Those that stay the `same` are the build's."""
-        for path in same:
-            self.checksums[path] = self.checksums.get(path) or _checksum(path)
+    def replace(self, files: Mapping[Path, Path | None], changed: Collection[Path]) -> None:
+        """Replace each changed file by another, or by none. The rest are as good as the build's."""
+        self.blocked -= files.keys()
         try:
             for path, new in files.items():
-                if message := self._replace(path, new):
-                    print(message, file=terminal)
+                if path not in changed:
+                    self.checksums[path] = self.checksums.get(path) or _checksum(path)
+                elif message := self._replace(path, new):
+                    print(message, file=sys.__stderr__)  # the terminal, and not a job's log
         finally:
             present = {str(p): checksum for p, checksum in self.checksums.items() if p.exists()}
-            write_json(RECORD, {"files": dict(sorted(present.items()))})
+            blocked = sorted(str(path) for path in self.blocked if path.exists())
+            write_json(self.record, {"files": dict(sorted(present.items())), "blocked": blocked})
 
     def _replace(self, path: Path, new: Path | None) -> str:
         ours = [self.checksums.get(path)]
         if path == Path(README):  # its marks invite the build to write between them
             ours += [_digest(b""), _digest(results_in(HOME / "template" / README))]
         elif path not in self.checksums and os.path.lexists(path):
+            self.blocked.add(path)
             return (
                 f"sgdcheck: the build did not write {path}, and leaves it alone. Move it away to "
                 "get the build's own file there"

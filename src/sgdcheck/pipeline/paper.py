@@ -39,6 +39,7 @@ class Paper(Strict):
         {}
     )  # by item: its claims, or why there can be none
     overview: Overview | None = None
+    figures: dict[str, list[str]] = Field({})  # by heading: the stems of those that rules draw
 
     @property
     def ids(self) -> set[str]:

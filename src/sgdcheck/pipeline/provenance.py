@@ -1,17 +1,17 @@
 """What a result was made from."""
 
 import platform
-from collections.abc import Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
-from sgdcheck.core.storage import sha256, write_json
+from sgdcheck.core.storage import PACKAGE, sha256, write_json
 from sgdcheck.pipeline.config import Config
-from sgdcheck.pipeline.fingerprints import source_digest, versions
+from sgdcheck.pipeline.sources import digest, files_in, versions
 
 
-def write_provenance(path: Path, config: Config, data: Sequence[Path] = ()) -> None:
+def write_provenance(path: Path, config: Config) -> None:
+    sources = [*files_in(PACKAGE), *(files_in(config.papers) if config.papers else ())]
     write_json(
         path,
         {
@@ -20,7 +20,7 @@ def write_provenance(path: Path, config: Config, data: Sequence[Path] = ()) -> N
             "versions": {"sgdcheck": version("sgdcheck"), **versions()},
             "seed": config.seed,
             "config": config.model_dump(mode="json", exclude={"shards"}),
-            "source_digest": source_digest(*filter(None, [config.papers])),
-            "data_sha256": {str(file): sha256(file) for file in (*config.data_files, *data)},
+            "source_digest": digest(sources),
+            "data_sha256": {str(file): sha256(file) for file in config.data_files},
         },
     )

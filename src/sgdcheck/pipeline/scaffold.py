@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Callable
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -22,6 +23,16 @@ def new_project(folder: Path) -> str:
     except OSError as error:
         raise InputError(f"cannot write to {folder}: {error.strerror}") from None
     return requirement
+
+
+def require_that_no_change_is_hidden(project: Path, has_changed: Callable[[], bool]) -> None:
+    """A project's profile is its own copy, which once turned most of Snakemake's triggers off."""
+    profile, line = project / "profiles" / "default" / "config.yaml", "rerun-triggers: [code]"
+    if profile.is_file() and line in profile.read_text("utf-8").splitlines() and has_changed():
+        raise InputError(
+            f"{profile} would hide a change. Delete its line '{line}', and add the two lines "
+            "'onstart:' and '    sgdcheck.lock()' to the Snakefile"
+        )
 
 
 def _requirement() -> str:

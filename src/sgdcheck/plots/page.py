@@ -38,12 +38,24 @@ def styled(medium: str) -> AbstractContextManager[None]:
 def save(spec: Mapping[str, Any], numbers: pd.DataFrame, medium: str, *paths: Path) -> Figure:
     with styled(medium):
         figure = _figure(spec, numbers, MEDIA[medium])
+        write(figure, *paths)
+    return figure
+
+
+def write(figure: Figure, *paths: Path) -> None:
+    """Without a date, and with the one layout in every format."""
+    saving = {k: v for k, v in matplotlib.rcParamsDefault.items() if k.startswith("savefig.")}
+    with matplotlib.rc_context(saving):
         for path in paths:
             undated = {"CreationDate": None} if path.suffix == ".pdf" else {"Software": None}
             with atomic(path) as scratch:
                 figure.savefig(scratch, metadata=undated)
             figure.set_layout_engine("none")
-    return figure
+
+
+def constrain(figure: Figure) -> None:
+    font = matplotlib.rcParams["font.size"]
+    figure.set_layout_engine("constrained", w_pad=font / 110, h_pad=font / 180)
 
 
 def _figure(spec: Mapping[str, Any], numbers: pd.DataFrame, medium: Medium) -> Figure:
@@ -58,7 +70,7 @@ def _figure(spec: Mapping[str, Any], numbers: pd.DataFrame, medium: Medium) -> F
     is_narrow = columns == 1 and panels[0].kind != "tightness"
     figure = Figure(figsize=(medium.width * (0.66 if is_narrow else 1), 1), dpi=medium.dpi)
     FigureCanvasAgg(figure)
-    figure.set_layout_engine("constrained", w_pad=medium.font / 110, h_pad=medium.font / 180)
+    constrain(figure)
     cells = figure.add_gridspec(len(rows), columns, height_ratios=heights)
     series = numbers[numbers["mark"].isin(MEASUREMENTS)]["series"]
     styles = looks(list(dict.fromkeys(series)), panels[0].method)
@@ -79,7 +91,8 @@ def _figure(spec: Mapping[str, Any], numbers: pd.DataFrame, medium: Medium) -> F
                 if panels[k].kind == "factors":
                     canvas.tick_params(labelleft=False)
     order = [label for label in series if label in legend] + list(legend)
-    figure.set_figheight(sum(heights) + _legend(figure, {label: legend[label] for label in order}))
+    entries = {label: legend[label] for label in order}
+    figure.set_figheight(sum(heights) + legend_beneath(figure, entries))
     return figure
 
 
@@ -98,7 +111,7 @@ def _share(row: Sequence[Canvas], *, both: bool) -> None:
         canvas.tick_params(labelleft=False)
 
 
-def _legend(figure: Figure, entries: Mapping[str, Any]) -> float:
+def legend_beneath(figure: Figure, entries: Mapping[str, Any]) -> float:
     """Puts it beneath the panels, in as few lines as fit, and gives its height in inches."""
     labels = list(map(plain, entries))
     for lines in range(1, len(labels) + 1):

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from colorsys import hls_to_rgb, rgb_to_hls
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,7 @@ class Look:
     colour: Any
     marker: str  # none for what a theorem guarantees, which is dashed
     is_tuned: bool = False
+    is_wide: bool = False  # so that it still shows where another method's line lies on it
 
 
 def shade(colour: Any, lightness: float) -> Any:
@@ -47,17 +49,22 @@ def _tuned(colour: Any, marker: str) -> Look:
 
 
 _METHODS = {
-    ("SGD", "GD", "projected SGD", "constant", "SGD, η/b₀", "SGD, uniform"): Look(_BLUE, "o"),
-    ("constant, Corollary 1.1", "GD, step η/b₀"): Look(_BLUE, "o"),
+    ("SGD", "projected SGD", "constant", "SGD, η/b₀", "SGD, uniform"): Look(_BLUE, "o"),
+    ("constant, Corollary 1.1",): Look(_BLUE, "o"),
+    ("SGD, step 1/L",): Look(_BLUE, "P"),
+    ("GD", "GD, step η/b₀"): Look(_BLUE, "o", is_wide=True),
     ("GD, step 1/L",): Look(INK, "*"),
     ("best constant", "constant, tuned", "GD, tuned step", "SGD, tuned step"): _tuned(_BLUE, "o"),
     ("prescribed constant", "SGD, step too short"): Look(shade(_BLUE, 0.68), "<"),
     ("SGD, step too long",): Look(shade(_BLUE, 0.19), ">"),
-    ("constant, prescribed", "Corollary 1.1's budget"): Look(_BLUE, ""),
+    ("constant, prescribed", "Corollary 1.1's budget", "Theorem 1's bound"): Look(_BLUE, ""),
     ("piecewise", "piecewise, Proposition 1.1"): Look(_ORANGE, "s"),
     ("piecewise, tuned",): _tuned(_ORANGE, "s"),
     ("prescribed piecewise",): Look(shade(_ORANGE, 0.7), "D"),
     ("piecewise, prescribed", "Proposition 1.1's budget"): Look(_ORANGE, ""),
+    ("Proposition 1.1's bound",): Look(_ORANGE, "."),
+    ("Theorem 3's bound",): Look(_GREEN, ""),
+    ("Ghadimi-Lan's bound",): Look(_PURPLE, ""),
     ("SGD, 1/t", "SGD, η/(b₀√j)", "1/t"): Look(_OLIVE, "p"),
     ("AdaGrad-Norm", "AdaGrad-Norm, η = 1"): Look(_GREEN, "^"),
     ("AdaGrad-Norm, η = F(w₀)", "AdaGrad-Norm, η = factor"): Look("#7ccba2", "v"),
@@ -95,6 +102,26 @@ def looks(series: Sequence[str], method: str) -> dict[str, Look]:
         name: Look(colour, _MARKERS[k % len(_MARKERS)])
         for k, (name, colour) in enumerate(zip(others, colours, strict=True))
     }
+
+
+def distinct_looks(series: Sequence[str], unmarked: Sequence[str]) -> dict[str, Look]:
+    """For a figure of several methods. A name's part before its comma says which one it is."""
+    found = dict.fromkeys(unmarked, Look(INK, "")) | {
+        n: _BY_NAME[n] for n in series if n in _BY_NAME
+    }
+    families: dict[str, list[str]] = {}
+    for name in series:
+        if name not in found:
+            families.setdefault(name.split(",")[0], []).append(name)
+    taken = {look.marker for look in found.values()}
+    markers = cycle([marker for marker in "osDhpd^v<>P" if marker not in taken] or "o")
+    spare = cycle((_SLATE, _ROSE, _TEAL, _OLIVE, _BROWN, _INDIGO))
+    for method, names in families.items():
+        look = _BY_NAME.get(method) or Look(next(spare), "")
+        colours = shades(look.colour, len(names), darkest=0.24) if names[1:] else [look.colour]
+        for name, colour in zip(names, colours, strict=True):
+            found[name] = replace(look, colour=colour, marker=next(markers))
+    return found
 
 
 @dataclass(frozen=True)
@@ -141,6 +168,10 @@ def rc(medium: Medium) -> dict[Any, Any]:
 
 def label_axes(canvas: Canvas, axes: Axes) -> None:
     canvas.set(xlabel=axes.x_label, ylabel=axes.y_label)
+    plain_ticks(canvas)
+
+
+def plain_ticks(canvas: Canvas) -> None:
     for axis in (canvas.xaxis, canvas.yaxis):
         if axis.get_scale() == "log":
             low, high = axis.get_view_interval()

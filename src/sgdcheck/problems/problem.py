@@ -217,6 +217,14 @@ class Problem:
         return {name: float(value) for name, value in known.items() if np.isfinite(value)}
 
     @cached_property
+    def curvature(self) -> float:
+        """The largest eigenvalue of the Hessian at the minimiser, by central differences."""
+        h, gradients = 1e-5, self.objective.gradients
+        shifts = h * np.eye(self.d)
+        hessian = (gradients(self.w_star + shifts) - gradients(self.w_star - shifts)) / (2 * h)
+        return float(np.linalg.eigvalsh(hessian)[-1])
+
+    @cached_property
     def start_gradient(self) -> float:
         """The squared norm of the gradient at the start."""
         return float(squared_norms(self.objective.gradients(self.start)))

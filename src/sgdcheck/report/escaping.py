@@ -16,8 +16,8 @@ def markdown(text: str) -> str:
 
 
 def rst(text: str) -> str:
-    """For a caption of Snakemake's report."""
-    return re.sub(r"[\\*|`]|_\b|^\.\.", r"\\\g<0>", " ".join(text.split()))
+    """For a caption of Snakemake's report, which is also a Jinja template."""
+    return re.sub(r"[\\*|`{%#]|_\b|^\.\.", r"\\\g<0>", " ".join(text.split()))
 
 
 def entry_for_markdown(entry: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -35,6 +35,7 @@ def paper_for_markdown(paper: Mapping[str, Any]) -> dict[str, Any]:
     checks = paper["coverage"].items()
     return _escaped(paper, "title", "citation", "note") | {
         "headlines": {k: _escaped(row, "title", "when") for k, row in paper["headlines"].items()},
+        "figures": {markdown(heading): stems for heading, stems in paper["figures"].items()},
         "slips": [list(map(markdown, slip)) for slip in paper["slips"]],
         "coverage": {markdown(k): markdown(v) if isinstance(v, str) else v for k, v in checks},
     }

@@ -52,6 +52,11 @@ def _parts(shared: Mapping[str, Any]) -> dict[str, list[tuple[str, tables.Entry]
     left, numbered, own = shared["by_id"] | shared["overviews"], shared["headlines"], shared["own"]
     faulty = [claim["id"] for claim in shared["errata"]]
     wanted = {
+        **{
+            heading: [Path(stem).name for stem in stems]
+            for paper in shared["papers"]
+            for heading, stems in paper["figures"].items()
+        },
         **({own["heading"]: ["comparisons", *own["panels"]]} if own else {}),
         "The theorems": [
             *(name for claim, row in numbered.items() for name in (claim, row["proof"])),

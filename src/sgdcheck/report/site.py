@@ -1,6 +1,6 @@
 """All that is made from the results of single claims: tables, overviews, pages and LaTeX."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from sgdcheck.plots import page
 from sgdcheck.report import overviews, tables
 from sgdcheck.report.markup import render
 from sgdcheck.report.pages import write_pages
+from sgdcheck.report.readme import README
 
 _GREEK = str.maketrans(
     {"μ": r"$\mu$", "η": r"$\eta$", "σ": r"$\sigma$", "Δ": r"$\Delta$", "₀": "$_0$"}
@@ -32,6 +33,14 @@ def write_site(
         write_csv(stem.with_suffix(".csv"), overviews.numbers(entry["id"], results, figures))
         paths = stem.with_suffix(".png"), site / "print" / f"{entry['stem']}.pdf"
         page.save(entry["figure"], read_numbers(stem.with_suffix(".csv")), medium, *paths)
+
+
+def site_files(results: Mapping[str, Any], pages: Iterable[str]) -> list[Path]:
+    """List the figures, tables and pages that these results have, from the top of their site."""
+    names = ["claims.json", README, *tables.TABLES]
+    for entry in [*results["entries"], *overviews.overviews(results)]:
+        names += tables.files_of(entry)
+    return [*(Path("figures", name) for name in names), *(Path("docs", name) for name in pages)]
 
 
 def write_for_print(site: Path, entries: list[tables.Entry]) -> None:

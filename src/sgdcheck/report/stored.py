@@ -24,6 +24,13 @@ def read_results(folder: Path) -> dict[str, Any]:
     return _completed(results, {"papers": []}) | {"entries": entries}
 
 
+def surprises(folder: Path) -> list[str]:
+    """List the verdicts that are not the expected ones, and the controls that failed."""
+    return [
+        line for entry in read_results(folder)["entries"] for line in entry.get("surprises", ())
+    ]
+
+
 def entry_of(verdict: Mapping[str, Any], plot: Mapping[str, Any], stem: str) -> dict[str, Any]:
     """An entry of `claims.json`, from what judging and plotting wrote."""
     problems = {name: dict(constants) for name, constants in plot["problems"].items()}

@@ -10,6 +10,7 @@ from sgdcheck.core.numbers import write_csv
 
 # A claim or an exhibit as `claims.json` describes it, with the `stem` of its files.
 Entry: TypeAlias = Mapping[str, Any]
+TABLES = ("verdicts.csv", "cases.csv", "audit.csv", "constants.csv")
 _CASE_COLUMNS = "case role verdict evidence tightness measured bound note"
 
 
@@ -49,7 +50,7 @@ def files_of(entry: Entry) -> list[str]:
     ends = [
         ".png",
         ".csv",
-        *["-table.csv"] * bool(entry["table"]),
+        *["-table.csv"] * bool(entry.get("table")),
         *[".py"] * entry.get("script", 0),
     ]
     return [entry["stem"] + end for end in ends]

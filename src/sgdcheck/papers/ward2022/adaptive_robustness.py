@@ -10,6 +10,7 @@ from sgdcheck.engine.run import Run
 from sgdcheck.evidence.observation import Observation, single
 from sgdcheck.experiments import suites
 from sgdcheck.experiments.experiment import Case, Context, Experiment, Plan, Quantity, Results, Role
+from sgdcheck.experiments.twins import last_agreed, twin
 from sgdcheck.methods.adagrad import adagrad_norm
 from sgdcheck.methods.coordinatewise import adam, coordinate_adagrad, rmsprop
 from sgdcheck.methods.method import Method
@@ -19,6 +20,8 @@ CHAPTER = "stochastic_adagrad"
 _PER_DECADE = 3
 _STEPS = np.logspace(-5, 3, 8 * _PER_DECADE + 1)
 _UPDATES, _GOAL, _B0 = 2000, 0.1, 1e-2
+_TIMES = np.arange(0, _UPDATES + 1, 200)
+_SOLVED = 1e-12  # below this share of the excess loss, Adam magnifies rounding
 _ADAPTIVE: dict[str, Callable[[float], Method]] = {
     "AdaGrad-Norm": lambda eta: adagrad_norm(eta, _B0),
     "coordinate AdaGrad": lambda eta: coordinate_adagrad(eta, _B0),
@@ -43,7 +46,7 @@ def plan(case: Case, context: Context) -> Plan:
     problem, name = case.problem, case["method"]
     methods = {"SGD": sgd, name: _ADAPTIVE[name]}
     runs = {
-        (label, k): Run(problem, build(step), [_UPDATES], ("excess",), 24)
+        (label, k): Run(problem, build(step), _TIMES, ("excess", "iterate"), 24)
         for label, build in methods.items()
         for k, step in enumerate(_STEPS)
     }
@@ -51,18 +54,15 @@ def plan(case: Case, context: Context) -> Plan:
     def observe(results: Results) -> Iterator[Observation]:
         widths = {}
         for label in methods:
-            left = (
-                np.array([results[label, k]["excess"][0] for k in range(len(_STEPS))])
-                / problem.Delta
-            )
+            pairs = [(results[label, k], results[label, k, "twin"]) for k in range(len(_STEPS))]
+            left = np.array([last_agreed(problem, *p, "excess") for p in pairs]) / problem.Delta
             widths[label] = (left <= _GOAL).sum(axis=0) / _PER_DECADE
             if label != "SGD" or name == next(iter(_ADAPTIVE)):
-                yield Observation(
-                    "left", left, {"eta": _STEPS, "goal": _GOAL}, label, unstable=True
-                )
+                symbols = {"eta": _STEPS, "goal": _GOAL}
+                yield Observation("left", left, symbols, label, floor=_SOLVED)
         yield single("gain", 10 ** (widths[name] - widths["SGD"]), {}, name)
 
-    return Plan(observe, runs)
+    return Plan(observe, {**runs, **{(*key, "twin"): twin(run) for key, run in runs.items()}})
 
 
 EXPERIMENT = Experiment(
@@ -103,7 +103,9 @@ ADAPTIVE_ROBUSTNESS = Claim(
         "Adaptive methods fail more gently, but under noise few more step sizes work",
         "The excess loss left after 2000 updates in the median run, over its starting value. A "
         "step size works if it ends below the dotted line. Without noise at the minimiser, both "
-        "AdaGrads work up to the largest η tried, so their range is wider than we measure.",
+        "AdaGrads work up to the largest η tried, so their range is wider than we measure. "
+        "A run that magnifies rounding, as many of RMSprop's do, is read at the last multiple of "
+        "200 updates at which it is reproducible.",
         tuple(
             Curves(
                 name.capitalize(),

@@ -9,7 +9,7 @@ from sgdcheck.claims.claim import Claim, Statement, Verdict
 from sgdcheck.claims.conclusions import span
 from sgdcheck.claims.figure import Curves, Figure
 from sgdcheck.core.arrays import log_times
-from sgdcheck.engine.run import Run
+from sgdcheck.engine.run import Records, Run
 from sgdcheck.evidence.observation import Observation, single
 from sgdcheck.experiments import suites
 from sgdcheck.experiments.experiment import Case, Context, Experiment, Plan, Quantity, Results, Role
@@ -18,18 +18,11 @@ from sgdcheck.methods.adagrad import adagrad_norm
 from sgdcheck.methods.method import Method
 from sgdcheck.methods.samplers import FullBatch
 from sgdcheck.methods.sgd import gradient_descent
-from sgdcheck.papers.ward2022._descent_times import (
-    LIMIT,
-    RECORDED,
-    TARGET,
-    curvature,
-    hitting_time,
-    journal_eta,
-)
 from sgdcheck.problems.parabolas import parabola
-from sgdcheck.problems.problem import Fact
+from sgdcheck.problems.problem import Problem
 
 CHAPTER = "batch_adagrad"
+TARGET, LIMIT = 1e-6, 40_000  # for the squared gradient norm, and for the updates
 # The b0/(eta L) at which the remarks are judged: a small one, as the paper advises, and 1.
 _SMALL = 0.1
 # The two values of eta: each one's title, and the end of its cases' names.
@@ -51,8 +44,15 @@ def cases(context: Context) -> Iterator[Case]:
     for problem, role, ratios, limit in suite:
         parameters = {"ratios": ratios, "limit": limit, "eta": 1.0}
         yield Case(problem.name, role, problem, parameters)
-        journal = {"ratios": np.logspace(-6, 0, 7), "eta": journal_eta(problem)}
+        journal = {"ratios": np.logspace(-6, 0, 7), "eta": problem.Delta + problem.constants.F_star}
         yield Case(problem.name + ETAS[1][1], role, problem, parameters | journal)
+
+
+def hitting_time(records: Records, problem: Problem) -> float:
+    """A run that was flung far out, where a nonconvex function is flat again, does not count."""
+    is_small = records["least-gradient"][-1, 0] <= TARGET
+    is_lower = records["excess"][-1, 0] < problem.Delta
+    return float(records["steps"][-1, 0]) if is_small and is_lower else np.inf
 
 
 def plan(case: Case, context: Context) -> Plan:
@@ -60,7 +60,9 @@ def plan(case: Case, context: Context) -> Plan:
     times, eta = log_times(case["limit"], 120), case["eta"]
 
     def run(method: Method) -> Run:
-        return Run(problem, method, times, (*RECORDED, "b"), stop_at=TARGET)
+        return Run(
+            problem, method, times, ("steps", "least-gradient", "excess", "b"), stop_at=TARGET
+        )
 
     runs = {}
     for k, ratio in enumerate(ratios):
@@ -76,15 +78,13 @@ def plan(case: Case, context: Context) -> Plan:
         symbols = {
             "eta": eta,
             "L": L,
-            "curvature": curvature(problem),
+            "curvature": problem.curvature,
             "tuned": steps["GD"][tuned],
             "level": steps["AdaGrad-Norm"][tuned],
         }
         sweep = symbols | {"b0": ratios * eta * L, "fixed": steps["GD"]}
-        # Too long a step wanders chaotically on a nonconvex function, and may converge by luck.
-        is_chaotic = Fact.CONVEX not in problem.facts
         for name, values in steps.items():
-            yield Observation("race", values, sweep, name, unstable=is_chaotic and name == "GD")
+            yield Observation("race", values, sweep, name)
         yield Observation("steps", steps["AdaGrad-Norm"], sweep)
         at_small = symbols | {"b0": ratios[small] * eta * L, "fixed": steps["GD"][small]}
         records = results["AdaGrad-Norm", small]

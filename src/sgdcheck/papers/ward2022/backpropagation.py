@@ -14,7 +14,7 @@ from sgdcheck.experiments.probes import stochastic_gradients
 from sgdcheck.problems.network import Network, network
 
 CHAPTER = "networks"
-_DIFFERENCE, _AGREEMENT = 1e-6, 1e-6
+_DIFFERENCE, _AGREEMENT = 1e-5, 1e-6
 _ROWS, _WEIGHTS_CHECKED = 20, 80
 
 

@@ -50,9 +50,9 @@ def plan(case: Case, context: Context) -> Plan:
             # Each replicate keeps its own best step, so that the replicates stay independent.
             best[kind] = losses[:, -1].min(axis=0)
             winner = int(np.median(losses[:, -1], axis=1).argmin())
-            yield Observation("loss", losses[winner], {"t": _TIMES}, kind, unstable=True)
-            yield Observation("last", losses[:, -1], {"eta": _STEPS}, kind, unstable=True)
-        yield Observation("ratio", (best["piecewise"] / best["constant"])[None], unstable=True)
+            yield Observation("loss", losses[winner], {"t": _TIMES}, kind)
+            yield Observation("last", losses[:, -1], {"eta": _STEPS}, kind)
+        yield Observation("ratio", (best["piecewise"] / best["constant"])[None])
 
     return Plan(observe, runs)
 

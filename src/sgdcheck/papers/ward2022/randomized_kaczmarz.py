@@ -42,17 +42,18 @@ def plan(case: Case, context: Context) -> Plan:
     if not distances.is_covered(problem):
         return distances.uncovered(context, "needs that A has full column rank")
     model = linear_part(problem)
+    is_consistent = Fact.CONSISTENT in problem.facts
     symbols = {
         "smin": np.sqrt(problem.n * problem.constants.mu),
         "fro": np.sqrt(model.norms2.sum()),
-        "residual": np.linalg.norm(model.slopes(problem.w_star)),
+        "residual": 0.0 if is_consistent else np.linalg.norm(model.slopes(problem.w_star)),
         "eps0": problem.eps0,
         "n": problem.n,
     }
     times, note = until_settled(case, 1 / problem.constants.L_mean, context)
     method = kaczmarz(by_squared_norm(model.norms2))
     # On a consistent system a projection never moves away from the solution.
-    cap = problem.eps0 if Fact.CONSISTENT in problem.facts and not context.step else inf
+    cap = problem.eps0 if is_consistent and not context.step else inf
     return distances.error_plan(
         case, context, Trajectory(method, times, symbols, note=note), cap=cap
     )

@@ -61,15 +61,7 @@ def plan(case: Case, context: Context) -> Plan:
 
     def observe(results: Results) -> Iterator[Observation]:
         symbols = {"t": times, "eps0": problem.eps0}
-        # A constant step this long is chaotic on the rotating field.
-        yield Observation(
-            "distance",
-            results["run"]["distance"],
-            symbols,
-            _POWERS[power],
-            times,
-            unstable=power == 0,
-        )
+        yield Observation("distance", results["run"]["distance"], symbols, _POWERS[power], times)
 
     return Plan(observe, {"run": Run(problem, sgd(Decay(2.0, power=power)), times, replicates=160)})
 

@@ -28,6 +28,8 @@ _DESIGNS = {
 }
 # The fewest with which a unanimous vote confirms a median at each of a case's points.
 _JUDGED_REPLICATES = 22
+# The top of the figure. What a run keeps of a far greater rise, as it falls back, is rounding.
+_FAILED = 1e5
 
 
 def cases(context: Context) -> Iterator[Case]:
@@ -70,17 +72,15 @@ def plan(case: Case, context: Context) -> Plan:
                 {"b0": b0},
                 name,
                 floor=ITERATE_FLOOR,
-                unstable=end == "small",
             )
 
         for name, values in left.items():
             yield Observation(
                 "left",
-                values[:, 0],
+                np.where(values[:, 0] > _FAILED, np.inf, values[:, 0]),
                 {"b0": b0, "t": np.array(times)},
                 name,
                 floor=ITERATE_FLOOR,
-                unstable=b0 < 100 * eta,
             )
             if end == "small" and name in _ADAGRADS:
                 changes = np.where(values[1:] < ITERATE_FLOOR, 0.0, values[1:] / values[:-1])
@@ -171,7 +171,7 @@ WARD_WU_BOTTOU_REGRESSION = Claim(
         "AdaGrad-Norm converges from every small b₀, where SGD diverges",
         "The squared gradient norm over its starting value, in one run for each b₀, with η = "
         "F(w₀). The times t are the published ones. At a large b₀ the AdaGrads are SGD with "
-        "the step size η/b₀.",
+        "the step size η/b₀. A reading above 10⁵ is recorded as a failure.",
         tuple(
             Curves(
                 f"{design.capitalize()}, t = {t}",
@@ -179,7 +179,7 @@ WARD_WU_BOTTOU_REGRESSION = Claim(
                 quantity="left",
                 only=(f"t == {t}",),
                 y_label=r"$\|\nabla F(w_t)\|^2/\|\nabla F(w_0)\|^2$",
-                y_limits=(1e-7, 1e5),
+                y_limits=(1e-7, _FAILED),
             )
             for design, times in (("batch 20", (10, 2000, 5000)), ("full batch", (50, 100, 200)))
             for t in times

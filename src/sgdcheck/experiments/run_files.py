@@ -1,0 +1,145 @@
+"""The files that pass from solving to judging: a tidy table of runs, and a shard's arrays."""
+
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sgdcheck.core.numbers import spreadsheet_text
+from sgdcheck.core.storage import DamagedFileError, atomic, read_json, write_json
+from sgdcheck.engine.run import Records
+from sgdcheck.evidence.observation import Observation
+from sgdcheck.experiments.experiment import Role
+from sgdcheck.experiments.solve import Measured, Shard
+from sgdcheck.problems.problem import Fact
+
+_LABELS = ["case", "quantity", "series"]
+_SETTINGS = [f.name for f in fields(Observation) if f.name not in ("values", "symbols", "facts")]
+
+
+def write_runs(table: Path, notes: Path, measured: Sequence[Measured]) -> None:
+    """Write a row for each measured value. What is the same in all rows of a curve is a note."""
+    parts = [_rows(case, seen) for case in measured for seen in case.observations]
+    rows = pd.concat(parts or [pd.DataFrame(columns=[*_LABELS, "replicate", "value"])])
+    with atomic(table) as scratch:
+        rows.to_csv(scratch, index=False, lineterminator="\n")
+    cases = [
+        {
+            "name": case.name,
+            "role": case.role,
+            "facts": sorted(case.facts),
+            "problem": case.problem,
+            "constants": dict(case.constants),
+            "observations": list(map(_note, case.observations)),
+        }
+        for case in measured
+    ]
+    write_json(notes, {"rows": len(rows), "cases": cases})
+
+
+def read_runs(table: Path, notes: Path) -> list[Measured]:
+    described = read_json(notes)
+    try:
+        rows = pd.read_csv(
+            table, usecols=lambda name: name not in _LABELS, float_precision="round_trip"
+        )
+        columns = {name: rows[name].to_numpy(float) for name in rows}
+    except ValueError as error:
+        raise DamagedFileError(table) from error
+    if len(rows) != described["rows"]:
+        raise DamagedFileError(table)
+    first = 0
+
+    def observation(note: dict[str, Any]) -> Observation:
+        nonlocal first
+        shape = note["shape"]
+        own = slice(first, first := first + int(np.prod(shape)))
+
+        def value(name: str, noted: Any) -> Any:
+            if not isinstance(noted, dict):
+                return noted
+            return columns[name][own][:: int(np.prod(shape[1:]))].astype(noted["column"])
+
+        return Observation(
+            values=columns["value"][own].reshape(shape),
+            symbols={name: value(name, noted) for name, noted in note["symbols"].items()},
+            facts=frozenset(map(Fact, note["facts"])),
+            **{name: value(_heading(name), note[name]) for name in _SETTINGS},
+        )
+
+    return [
+        Measured(
+            **case
+            | {
+                "role": Role(case["role"]),
+                "facts": frozenset(map(Fact, case["facts"])),
+                "observations": tuple(map(observation, case["observations"])),
+            }
+        )
+        for case in described["cases"]
+    ]
+
+
+def write_shard(path: Path, shard: Shard) -> None:
+    arrays: dict[str, Any] = {
+        f"{block}: {name}": array
+        for block, records in shard.items()
+        for name, array in {
+            "t": records.times,
+            "diverged": records.diverged,
+            **records.values,
+        }.items()
+    }
+    with atomic(path) as scratch:
+        np.savez(scratch, **arrays)
+
+
+def read_shards(paths: Iterable[Path]) -> Shard:
+    blocks: dict[str, dict[str, Any]] = {}
+    for path in paths:
+        try:
+            with np.load(path) as arrays:
+                for key in arrays:
+                    block, _, name = key.rpartition(": ")
+                    blocks.setdefault(block, {})[name] = arrays[key]
+        except (zipfile.BadZipFile, EOFError, ValueError) as error:
+            raise DamagedFileError(path) from error
+    return {
+        block: Records(times=arrays.pop("t"), diverged=arrays.pop("diverged"), values=arrays)
+        for block, arrays in blocks.items()
+    }
+
+
+def _rows(case: Measured, seen: Observation) -> pd.DataFrame:
+    replicates = int(np.prod(seen.values.shape[1:]))
+    labels = map(spreadsheet_text, (case.name, seen.quantity, seen.series))
+    return pd.DataFrame(
+        dict(zip(_LABELS, labels, strict=True))
+        | {"replicate": np.tile(np.arange(replicates), len(seen)), "value": seen.values.ravel()}
+        | {name: np.repeat(value, replicates) for name, value in _varying(seen)}
+    )
+
+
+def _varying(seen: Observation) -> Iterator[tuple[str, Any]]:
+    settings = {_heading(name): getattr(seen, name) for name in _SETTINGS}
+    return ((name, x) for name, x in {**seen.symbols, **settings}.items() if np.ndim(x))
+
+
+def _heading(setting: str) -> str:
+    """No symbol can have this name."""
+    return f"({setting})"
+
+
+def _note(seen: Observation) -> dict[str, Any]:
+    def noted(value: Any) -> Any:
+        return {"column": str(value.dtype)} if np.ndim(value) else np.asarray(value).item()
+
+    return {name: noted(getattr(seen, name)) for name in _SETTINGS} | {
+        "shape": seen.values.shape,
+        "facts": sorted(seen.facts),
+        "symbols": {name: noted(value) for name, value in seen.symbols.items()},
+    }

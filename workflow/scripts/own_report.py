@@ -1,0 +1,15 @@
+"""Report on the `conjecture` or the `claim_file` of the config."""
+
+from contextlib import nullcontext
+from pathlib import Path
+
+from sgdcheck.core.storage import atomic
+from sgdcheck.pipeline import reports, sources
+from sgdcheck.pipeline.jobs import job, log
+from sgdcheck.pipeline.opened import refusing_files
+from sgdcheck.pipeline.study import own_claim
+
+with job(snakemake) as study, atomic(Path(snakemake.output[0])) as folder:
+    file, inputs = study.config.claim_file, sources.of_own_claim(study.config)
+    with refusing_files(file.parent, inputs) if file else nullcontext():
+        reports.on_own_claim(own_claim(study.config), study.config, folder, log)
