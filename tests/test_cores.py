@@ -16,7 +16,6 @@ import pytest
 import sgdcheck
 from sgdcheck.claims.search import Search
 from sgdcheck.core.cores import shared_out, using
-from sgdcheck.pipeline import receipts
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="helpers need Linux")
 
@@ -44,13 +43,6 @@ def in_a_helper(work, tmp_path):
 )
 def test_what_a_helper_fails_to_do_is_done_here(fault, tmp_path):
     assert in_a_helper(fault, tmp_path) == [1, 2]
-
-
-def test_a_receipt_names_a_file_that_only_a_helper_read(tmp_path):
-    (path := tmp_path / "step.txt").write_text("0.1")
-    with receipts.watching([tmp_path]) as opened:
-        assert "0.1" in in_a_helper(lambda item: path.read_text(), tmp_path)
-    assert [name.resolve() for name in opened] == [path]
 
 
 def test_run_gives_the_same_bits_on_any_number_of_cores(rng):

@@ -7,11 +7,15 @@ permissions:
 
 jobs:
   check:
+    strategy:
+      fail-fast: false
+      matrix:
+        part: [lint, test, verify, slurm, wheel, lowest]
     runs-on: ubuntu-24.04
-    timeout-minutes: 40
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
           python-version-file: .python-version
-      - run: .ci/run
+      - run: .ci/run ${{ matrix.part }}

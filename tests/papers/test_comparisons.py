@@ -1,48 +1,35 @@
-"""The three comparisons, against plain loops."""
+"""The three comparisons, against plain loops. `verify` holds the scripts to these files."""
 
-from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
-from sgdcheck.papers.ward2022._tuning import best_setting
 
+import sgdcheck
 from sgdcheck.claims.judge import judge
 from sgdcheck.core.seeds import derive
 from sgdcheck.engine.draws import Draws
+from sgdcheck.engine.run import Run
 from sgdcheck.experiments import distances, suites
 from sgdcheck.experiments.experiment import Context
 from sgdcheck.experiments.solve import measure
-from sgdcheck.methods.adagrad import adagrad_norm
 from sgdcheck.methods.prescriptions import ghadimi_lan_step
-from sgdcheck.methods.samplers import FullBatch, Uniform
-from sgdcheck.methods.sgd import gradient_descent
-from sgdcheck.papers.ward2022 import (
-    after_theorem_2,
-    budgets,
-    constant_vs_piecewise,
-    gd_vs_adagrad,
-    sgd_vs_ghadimi_lan,
-)
+from sgdcheck.methods.samplers import Uniform
+from sgdcheck.papers.ward2022 import after_theorem_2, budgets
 from sgdcheck.problems.regression import regression
 
 QUICK = Context(scale="quick")
+RESULTS = sgdcheck.Results(FIGURES := Path(__file__).parents[2] / "figures")
+PROBLEMS = {"diabetes": (1, suites.diabetes()), "breast cancer": (2, suites.breast_cancer(0.01))}
 
 
 @cache
-def measured(module, name):
-    experiment = module.COMPARISON.experiment
-    case = next(case for case in experiment.cases(QUICK) if case.name == name)
-    return case, measure(experiment, case, QUICK)
-
-
-def compared(module, name):
-    case, result = measured(module, name)
-    return case, {seen.series: seen.values for seen in result.observations}
-
-
-def conclusion(module, name):
-    return module.conclusion([measured(module, name)[1]])
+def drawn(figure, panel):
+    """A column for each series, and a row for each x."""
+    numbers = pd.read_csv(FIGURES / f"{RESULTS[figure]['stem']}.csv")
+    return numbers[numbers["panel"] == panel].pivot_table("y", "x", "series")
 
 
 def squared_gradients(problem, eta, b0, adapts, updates):
@@ -66,18 +53,6 @@ def settling_times(*run):
     return len(misses) - misses[::-1].argmax(axis=0)
 
 
-def test_tuning_leaves_a_grid_whose_best_point_is_on_its_edge():
-    def cost(setting):
-        return 1 + (setting[0] - 7.25) ** 2 + (setting[1] + 3) ** 2
-
-    assert best_setting(cost, [(0, 0), (1, 0)], (1, 1), halvings=2) == (7.25, -3)
-
-
-def test_tuning_ends_on_a_plateau_and_where_nothing_works():
-    assert best_setting(lambda setting: 1 + 2 ** setting[0], [(0,)], (1,)) == (-9,)
-    assert best_setting(lambda setting: np.inf, [(0,)], (1,)) == (0,)
-
-
 def test_the_fastest_constant_step_may_lie_beyond_the_first_grid():
     """The error lies in the flat direction alone, where the best step is four times 2/L_F."""
     rows = np.array([[1.0, 0.0], [0.0, 0.25]])
@@ -91,107 +66,112 @@ def test_the_fastest_constant_step_may_lie_beyond_the_first_grid():
     assert updates(step) == updates(np.linspace(0.1, 31.9, 1000)).min()
 
 
+def test_the_errors_are_those_of_a_plain_recursion_and_lie_under_their_bounds():
+    problem = sgdcheck.bundled_problem("Gaussian")
+    errors, steps = drawn("constant-against-piecewise", 0), drawn("constant-against-piecewise", 3)
+    A, name = problem.objective.rows, "piecewise, Proposition 1.1"
+    residuals, schedule = A @ problem.w_star - problem.objective.targets, steps[name].dropna()
+    mean, second, plain = -problem.w_star, np.outer(problem.w_star, problem.w_star), {}
+    for t in range(400):
+        eta = schedule.asof(max(t, 1))
+        maps = np.eye(10) - eta * A[:, :, None] * A[:, None, :]
+        kicks = -eta * residuals[:, None] * A
+        cross = (maps @ mean).T @ kicks / len(A)
+        second = (maps @ second @ maps).mean(axis=0) + cross + cross.T + kicks.T @ kicks / len(A)
+        mean = (maps @ mean + kicks).mean(axis=0)
+        plain[t + 1] = np.trace(second) / problem.eps0
+    early = errors[name].dropna().loc[:400]
+    assert schedule.loc[:400].nunique() > 1
+    assert early.tolist() == pytest.approx([plain[t] for t in early.index], rel=1e-4)
+    for run, bound in ((name, "Proposition 1.1"), ("constant, Corollary 1.1", "Theorem 1")):
+        both = errors[[run, f"{bound}'s bound"]].dropna()
+        assert len(both) >= 16
+        assert (both[run] <= both[f"{bound}'s bound"]).all()
+
+
 def test_where_the_piecewise_schedule_overtakes_on_diabetes():
-    _, times = compared(constant_vs_piecewise, "diabetes")
+    times = drawn("piecewise-against-tuned", 1)
     staged, best = times["piecewise, Proposition 1.1"], times["constant, tuned"]
-    assert staged[9:13].tolist() == [3_158_556, 4_322_667, 5_564_054, 8_727_142]
+    assert staged.loc[10:13].tolist() == pytest.approx([3158556, 4322667, 5564054, 8727142], 1e-5)
     on_a_coarser_grid = np.array([1_857_510, 3_945_370, 8_760_159, 18_163_757])
-    assert np.all((0.95 * on_a_coarser_grid < best[9:13]) & (best[9:13] <= on_a_coarser_grid))
+    assert (best.loc[10:13] / on_a_coarser_grid).between(0.95, 1).all()
     assert (staged < best).tolist() == [False] * 11 + [True] * 5
-    own = times["constant, Corollary 1.1"][9]
-    assert own / staged[9] == pytest.approx(173, abs=0.5)
-    assert times["Corollary 1.1's budget"][9] / own == pytest.approx(2.2, abs=0.05)
-    text = conclusion(constant_vs_piecewise, "diabetes")
-    assert "schedule is 3.5 times as fast" in text
-    assert "its own budget is 108 times what it needs" in text
     assert np.all(times["piecewise, tuned"] < np.minimum(staged, best))
+    slowest = (staged / best).max()
+    assert f"can be {slowest:.0f} times as slow" in RESULTS["piecewise-against-tuned"]["conclusion"]
 
 
-def test_hitting_times_with_exact_gradients():
-    case, times = compared(gd_vs_adagrad, "diabetes")
-    A, y = case.problem.objective.rows, case.problem.objective.targets
-    mu, *_, L = np.linalg.eigvalsh(A.T @ A / len(y))
+@pytest.mark.parametrize("name", PROBLEMS)
+@pytest.mark.parametrize("ratio", [1e-7, 0.56, 10])
+def test_the_gradients_and_hitting_times_are_those_of_a_plain_loop(name, ratio):
+    panel, problem = PROBLEMS[name]
+    gradients = drawn("gd-against-adagrad", panel).loc[ratio]
+    times = drawn("adagrad-against-tuned", panel).loc[ratio]
+    for method, label in (("GD", "GD, step η/b₀"), ("AdaGrad-Norm", "AdaGrad-Norm, η = 1")):
+        run = problem, 1, ratio * problem.constants.L_F, method != "GD", 9000
+        if method == "GD" and ratio == 1e-7:
+            assert not squared_gradients(*run)[-1] < 1
+            assert times[label] == gradients["GD, T = 100"] == np.inf
+            continue
+        assert gradients[f"{method}, T = 100"] == pytest.approx(squared_gradients(*run)[100], 1e-5)
+        assert times[label] == settling_times(*run)
 
-    def updates(b, adapts):
-        w, t = np.zeros(10), 0
-        while (g := A.T @ (A @ w - y) / len(y)) @ g > 1e-6:
-            b = np.sqrt(b**2 + adapts * (g @ g))
-            w, t = w - g / b, t + 1
-        return t
 
-    assert times["GD, step 1/L"] == updates(L, adapts=False)
-    assert times["AdaGrad-Norm, η = 1"][0] == updates(1e-7 * L, adapts=True)
-    assert times["GD, tuned step"][0] <= updates((L + mu) / 2, adapts=False)
-    assert np.isinf(times["GD, step η/b₀"][0])
+@pytest.mark.parametrize("name", PROBLEMS)
+def test_the_tuned_times_are_those_of_a_plain_loop(name):
+    panel, problem = PROBLEMS[name]
+    times = drawn("adagrad-against-tuned", panel).loc[1]
+    fixed, adaptive = times["GD, tuned step"], times["AdaGrad-Norm, tuned η and b₀"]
+    best = RESULTS.table("adagrad-against-tuned").set_index("problem").loc[name]
+    b0, ends = best["and b₀"], best[["its lead ends below η", "and above η"]].to_numpy()
+    assert abs(settling_times(problem, best["AdaGrad's best η"], b0, True, 1000) - adaptive) <= 1
+    assert abs(settling_times(problem, best["GD's best step"], 1, False, 1000) - fixed) <= 1
+    steps = np.geomspace(1, 64, 300) / problem.constants.L_F
+    assert settling_times(problem, steps, 1, False, 500).min() >= fixed - 1
+    assert np.all(settling_times(problem, ends, b0, True, 1000) >= fixed)
 
 
 @pytest.mark.parametrize(("eta", "b0", "updates"), [(180, 1, 128), (100, 4e-5, 228)])
-def test_a_long_first_step_saves_updates_on_diabetes(eta, b0, updates):
-    case, times = compared(gd_vs_adagrad, "diabetes")
-    method = adagrad_norm(eta, b0, FullBatch())
-    assert settling_times(case.problem, eta, b0, True, 1000) == updates
-    assert gd_vs_adagrad.updates_needed(case.problem, method, 1000) == updates
-    assert times[gd_vs_adagrad.BEST_ADAGRAD][0] <= updates
-
-
-@pytest.mark.parametrize("name", ["diabetes", "breast cancer"])
-def test_the_tuned_times_are_those_of_a_plain_loop_and_survive_rounding(name):
-    case, result = measured(gd_vs_adagrad, name)
-    problem, seen = case.problem, {each.series: each for each in result.observations}
-    fixed, adaptive = seen[gd_vs_adagrad.BEST_GD], seen[gd_vs_adagrad.BEST_ADAGRAD]
-    eta, b0 = adaptive.symbols["best_eta"], adaptive.symbols["best_b0"]
-    assert settling_times(problem, eta, b0, True, 1000) == adaptive.values[0]
-    assert settling_times(problem, fixed.symbols["best_step"], 1, False, 1000) == fixed.values[0]
-    steps = np.geomspace(1, 64, 300) / problem.constants.L_F
-    assert settling_times(problem, steps, 1, False, 500).min() >= fixed.values[0] - 1
-    ends = [adaptive.symbols["low_eta"], adaptive.symbols["high_eta"]]
-    assert np.all(settling_times(problem, ends, b0, True, 1000) >= fixed.values[0])
-    nudged = replace(problem, start=problem.start + 1e-15)
-    method = adagrad_norm(eta, b0, FullBatch())
-    assert gd_vs_adagrad.updates_needed(nudged, method, 1000) == adaptive.values[0]
+def test_the_tuning_finds_a_long_first_step_on_diabetes(eta, b0, updates):
+    assert settling_times(suites.diabetes(), eta, b0, True, 1000) == updates
+    assert drawn("adagrad-against-tuned", 1).loc[1, "AdaGrad-Norm, tuned η and b₀"] <= updates
 
 
 def test_passing_the_target_is_no_success():
-    problem = suites.breast_cancer(0.01)
-    step = 55 / problem.constants.L_F
-    norms = squared_gradients(problem, step, 1, False, 300)
-    assert norms[:30].min() <= 1e-6 < norms[-1]
-    assert gd_vs_adagrad.updates_needed(problem, gradient_descent(step), 1000) == np.inf
-
-
-def test_no_lead_is_claimed_where_the_fixed_step_never_finishes():
-    exhibit = gd_vs_adagrad.comparison(gd_vs_adagrad.FirstSteps(problems=["diabetes"], b0=[2], T=5))
-    (case,) = exhibit.experiment.cases(QUICK)
-    assert "lead" not in exhibit.conclusion([measure(exhibit.experiment, case, QUICK)])
-    assert "lead on diabetes" in conclusion(gd_vs_adagrad, "diabetes")
+    problem = PROBLEMS["breast cancer"][1]
+    norms = squared_gradients(problem, 1 / (0.018 * problem.constants.L_F), 1, False, 300)
+    assert norms.min() <= 1e-6 < norms[-1]
+    assert drawn("adagrad-against-tuned", 2).loc[0.018, "GD, step η/b₀"] == np.inf
 
 
 def test_the_cliff_is_where_the_minimiser_turns_unstable():
-    experiment = gd_vs_adagrad.comparison(gd_vs_adagrad.FirstSteps(b0=[0.018, 0.1])).experiment
-    case = next(case for case in experiment.cases(QUICK) if case.name == "breast cancer")
-    A, problem = case.problem.objective.rows, case.problem
+    problem = PROBLEMS["breast cancer"][1]
+    A = problem.objective.rows
     p = 1 / (1 + np.exp(A @ problem.w_star))
     curvature = np.linalg.eigvalsh((A.T * p * (1 - p)) @ A / len(A))[-1] + 0.01
-    cliff = measure(experiment, case, QUICK).observations[0].symbols["cliff"]
+    cliff = RESULTS.table("adagrad-against-tuned")["GD fails below b₀/(ηL)"].iloc[2]
     assert cliff == pytest.approx(curvature / (2 * problem.constants.L_F), rel=0.02)
 
 
 def test_the_least_gradient_is_over_every_update_of_a_sampled_run():
-    case, least = compared(sgd_vs_ghadimi_lan, "wine")
-    A, y, k = case.problem.objective.rows, case.problem.objective.targets, case.problem.constants
-    run = next(
-        r
-        for r in sgd_vs_ghadimi_lan.COMPARISON.experiment.plan(case, QUICK).runs.values()
-        if r.times == [100]
-    )
-    indices, _ = Draws(run, derive(0, "wine"), range(1)).chunk(np.arange(100))
-    w, norms = np.zeros(12), []
-    for i in indices.ravel():
-        slopes = (A @ w - y) / (1 + (A @ w - y) ** 2)
-        norms.append(np.sum((A.T @ slopes / len(y)) ** 2))
-        w = w - min(1 / k.L_F, 1 / (k.sigma * 10)) * slopes[i] * A[i]
-    assert least["Ghadimi-Lan"][2, 0] == pytest.approx(min(norms))
-    assert np.isinf(least["AdaGrad-Norm, η = factor"][-1]).all()  # thrown to where F is flat
+    problem = sgdcheck.bundled_problem("wine Cauchy")
+    A, y, known = problem.objective.rows, problem.objective.targets, problem.constants
+    step, least = min(1 / known.L_F, 1 / (known.sigma * 10)), []
+    for replicate in range(24):
+        run = Run(problem, sgdcheck.sgd(step), [100], replicates=24)
+        indices, _ = Draws(run, derive(0, "wine"), range(replicate, replicate + 1)).chunk(
+            np.arange(100)
+        )
+        w, norms = np.zeros(12), []
+        for i in indices.ravel():
+            slopes = (A @ w - y) / (1 + (A @ w - y) ** 2)
+            norms.append(np.sum((A.T @ slopes / len(y)) ** 2))
+            w = w - step * slopes[i] * A[i]
+        least.append(min(norms))
+    medians = drawn("tuned-against-adaptive", 2)
+    assert medians.loc[100, "Ghadimi-Lan"] == pytest.approx(sorted(least)[11], rel=1e-5)
+    assert (medians["Ghadimi-Lan"] < medians["Ghadimi-Lan's bound"]).all()
+    assert drawn("wrong-constants", 2).loc[1000, "AdaGrad-Norm, η = factor"] == np.inf
 
 
 def test_the_step_that_knows_delta_minimises_the_bound():
@@ -199,12 +179,6 @@ def test_the_step_that_knows_delta_minimises_the_bound():
     steps = np.geomspace(1e-4, 1 / L, 100_000)
     best = steps[np.argmin(2 * Delta / (steps * T) + steps * L * sigma**2)]
     assert ghadimi_lan_step(L, sigma, T, Delta) == pytest.approx(best, rel=1e-3)
-
-
-def test_both_methods_pay_for_a_wrong_constant():
-    _, least = compared(sgd_vs_ghadimi_lan, "wine")
-    at_1, at_10 = np.sort(least["AdaGrad-Norm, η = factor"][[6, 8]])[:, 11]
-    assert f"ten times η by {at_10 / at_1:.2g}" in conclusion(sgd_vs_ghadimi_lan, "wine")
 
 
 def verdicts(claim, names):

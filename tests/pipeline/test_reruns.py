@@ -88,10 +88,9 @@ def test_a_grid_reruns_its_own_comparison_and_publishes_nothing(built):
     def grid(**keys):
         return ["scale=quick", f"constant_vs_piecewise={json.dumps(keys)}"]
 
-    def solved(config):
-        return [
-            job for job in built.planned("constant_vs_piecewise", config=config) if "solve" in job
-        ]
+    def planned(config):
+        jobs = built.planned("constant_vs_piecewise", config=config)
+        return [job.removeprefix("constant_vs_piecewise_") for job in jobs if "plot" not in job][1:]
 
     built.run("constant_vs_piecewise", config=grid(problems="Gaussian", K=[2, 1]))
     table = (
@@ -102,8 +101,8 @@ def test_a_grid_reruns_its_own_comparison_and_publishes_nothing(built):
         "Gaussian,2",
     ]
     more, further = grid(problems=["Gaussian", "wine"], K=[1, 2]), grid(problems="Gaussian", K=[3])
-    assert solved(more) == ["constant_vs_piecewise_solve wine"]
-    assert solved(further) == ["constant_vs_piecewise_solve Gaussian"]
+    assert planned(more) == ["data wine", "rivals", "solve"]
+    assert planned(further) == ["rivals", "solve"]
     assert "publish" not in built.planned(config=further[1:])
 
 

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import sgdcheck
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.storage import PACKAGE, sha256
 from sgdcheck.pipeline import sources
@@ -82,6 +83,39 @@ def test_the_shared_cache_serves_twins_and_nobody_else(fresh, reference, tmp_pat
     assert computed(twin, "seed=1") not in [(0, verdict), (count, verdict)]
     (twin.folder / "src/sgdcheck/papers/ward2022/numbers.txt").write_text("a method may read it")
     assert computed(twin) == (count, verdict)
+
+
+def test_the_comparisons_on_grids_too_small_for_their_usual_findings(fresh):
+    grids = {
+        "constant_vs_piecewise": {"problems": "Gaussian", "K": 1},
+        "gd_vs_adagrad": {"problems": "diabetes", "b0": 2, "T": 5},
+        "sgd_vs_ghadimi_lan": {
+            "problems": "log_wells",
+            "sigma": [0.1, 1],
+            "T": 10,
+            "replicates": 3,
+        },
+    }
+    config = [f"{name}={json.dumps(grid)}" for name, grid in grids.items()]
+    fresh.run(
+        *grids, "results/quick-0/paper/figures/comparisons.png", config=["scale=quick", *config]
+    )
+    findings = {
+        path.stem: json.loads(path.read_text())["conclusion"]
+        for path in fresh.folder.glob("results/quick-0/verdicts/*.json")
+    }
+    assert len(findings) == 8
+    assert findings["adagrad-against-tuned"].startswith("Too few runs met the target")
+    assert "need not know" not in findings["gd-against-adagrad"]
+    assert "pay off" not in findings["piecewise-against-tuned"]
+    (table,) = fresh.folder.glob("results/quick-0/paper/figures/*/tuned-against-adaptive-table.csv")
+    assert pd.read_csv(table)["sigma"].tolist() == [0.1, 1]
+
+
+def test_the_comparisons_use_the_public_interface_alone(root):
+    scripts = [*root.glob("workflow/scripts/*/*.py"), root / "workflow/scripts/make_problem.py"]
+    used = {name for path in scripts for name in re.findall(r"sgdcheck\.(\w+)", path.read_text())}
+    assert {"run", "save_figure"} <= used <= set(sgdcheck.__all__)
 
 
 def test_the_report_has_the_captions(built):

@@ -49,6 +49,7 @@ def test_a_number_may_move_by_rounding_and_no_further(root, tmp_path, name, befo
     ],
 )
 def test_any_other_change_counts(root, tmp_path, name, old, new):
-    assert old in (text := (root / name).read_text())
+    text = (root / name).read_text()
+    assert old in text
     (changed := tmp_path / (root / name).name).write_text(text.replace(old, new, 1))
     assert difference(changed, root / name)

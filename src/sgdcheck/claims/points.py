@@ -99,8 +99,8 @@ class Points:
 
     @cached_property
     def reported(self) -> tuple[Array, Array]:
-        """The two sides, with 0 for one that rounding could account for, unless it violates."""
-        least = self.observation.floor * np.where(self.violated, 1, RESOLVED)
+        """The two sides, with 0 for one that rounding could account for."""
+        least = self.observation.floor
         measured, bound = (np.where(abs(x) <= least, 0.0, x) for x in (self.measured, self.bound))
         return measured, bound
 
