@@ -32,7 +32,7 @@ def test_the_same_command_finishes_an_interrupted_run(fresh, reference, how, mom
     os.killpg(process.pid, how)
     process.communicate()
     assert process.returncode != 0
-    assert fresh.run().count("rule solve:") < 2  # finished work is kept
+    assert fresh.run().count("rule solve_") < 2  # finished work is kept
     assert fresh.results() == reference.results()
 
 

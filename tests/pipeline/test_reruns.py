@@ -10,9 +10,7 @@ from sgdcheck.pipeline import sources
 
 RESULT = "papers/ward2022/two_hyperplanes.py"
 DRAWN = ["check", "gallery", "plot_kaczmarz", "plot_noise"]
-SOLVED = sorted(
-    [*DRAWN, "judge kaczmarz", "judge noise", "solve robbins_monro", "solve two_hyperplanes"]
-)
+SOLVED = sorted([*DRAWN, "judge kaczmarz", "judge noise", "solve_kaczmarz", "solve_noise"])
 OWN_RULE = """
 rule mine:
     input: "results/quick-0/verdicts/two-hyperplanes.json"

@@ -36,7 +36,7 @@ def test_a_fresh_clone_rebuilds_all_but_the_search(fresh, root):
     for name in ("figures", "notebooks", "docs"):
         shutil.copytree(root / name, fresh.folder / name)
     planned = fresh.planned(config=())
-    assert {"publish", *(f"solve {name}" for name in catalogue().experiments)} <= set(planned)
+    assert {"publish", *(f"solve_{name}" for name in catalogue().chapters)} <= set(planned)
     assert not [job for job in planned if "search" in job]
     assert len(planned) <= 80
     assert "publish_figure kaczmarz two-hyperplanes" in fresh.planned(

@@ -41,6 +41,8 @@ rule notebook:
         SITE / "notebooks/{notebook}.ipynb",
     log:
         SITE_LOGS / "notebook/{notebook}.log",
+    # Those that search take longest, and so start first.
+    priority: lambda w: int(".judge(" in (NOTEBOOK_SOURCES / f"{w.notebook}.py").read_text("utf-8"))
     conda:
         ENVIRONMENT
     resources:

@@ -56,7 +56,8 @@ rule gd_vs_adagrad_rivals:
     input:
         problems=ADAGRAD_FILES,
     output:
-        multiext(f"{RESULTS}/runs/gd_vs_adagrad/rivals", times=".times.csv", best=".best.csv"),
+        times=RESULTS / "runs/gd_vs_adagrad/hitting_times.csv",
+        best=RESULTS / "runs/gd_vs_adagrad/best.csv",
     log:
         LOGS / "gd_vs_adagrad/rivals.log",
     cache: True

@@ -5,7 +5,7 @@ for entry in study.chosen:
 
 def runs_of(wildcards):
     names = {entry.declared.experiment.name for entry in CHAPTERS[wildcards.chapter]}
-    return expand(rules.solve.output, experiment=sorted(names))
+    return list(run_files(sorted(names)).values())
 
 
 def hard_cases_of(wildcards):

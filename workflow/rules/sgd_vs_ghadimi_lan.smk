@@ -64,12 +64,9 @@ rule sgd_vs_ghadimi_lan_solve:
         problems=NOISY_FILES,
         tuned=rules.sgd_vs_ghadimi_lan_tune.output[0],
     output:
-        multiext(
-            f"{RESULTS}/runs/sgd_vs_ghadimi_lan/runs",
-            runs=".csv",
-            wrong=".wrong.csv",
-            steps=".steps.csv",
-        ),
+        runs=RESULTS / "runs/sgd_vs_ghadimi_lan/gradients.csv",
+        wrong=RESULTS / "runs/sgd_vs_ghadimi_lan/wrong_constants.csv",
+        steps=RESULTS / "runs/sgd_vs_ghadimi_lan/steps.csv",
     log:
         LOGS / "sgd_vs_ghadimi_lan/solve.log",
     cache: True

@@ -1,21 +1,30 @@
-def papers_running(wildcards):
-    entries = study.catalogue.entries.values()
-    return papers_of(e for e in entries if e.declared.experiment.name == wildcards.experiment)
+# By chapter, the experiments that the chosen claims need. One that two chapters share is the first's.
+EXPERIMENTS = {}
+for entry in study.chosen:
+    name = entry.declared.experiment.name
+    EXPERIMENTS.setdefault(study.catalogue.claims_on(name)[0].chapter, {})[name] = None
 
 
-def shards_of(wildcards):
-    shards = [f"{k}-of-{config['shards']}" for k in range(config["shards"]) if config["shards"] > 1]
-    return expand(rules.shard.output, experiment=wildcards.experiment, shard=shards)
+def papers_running(*experiments):
+    return papers_of(entry for name in experiments for entry in study.catalogue.claims_on(name))
+
+
+def run_files(experiments):
+    """A tidy table for each, and notes on what is the same in all rows of a curve."""
+    kinds = {"table": "csv", "notes": "json"}
+    return {
+        f"{kind}_{e}": f"{RESULTS}/runs/{e}.{kinds[kind]}" for e in experiments for kind in kinds
+    }
 
 
 wildcard_constraints:
-    experiment="|".join(study.catalogue.experiments),
+    experiment=NAME,
 
 
 rule shard:
     """Run one share of an experiment's replicates, if the config has `shards`."""
     input:
-        code=lambda wildcards: code(*papers_running(wildcards)),
+        code=lambda wildcards: code(*papers_running(wildcards.experiment)),
     output:
         RESULTS / "shards/{experiment}/{shard}.npz",
     log:
@@ -30,30 +39,37 @@ rule shard:
         experiment="{experiment}",
         shard="{shard}",
         config=settings(),
-        code=lambda wildcards: digest(*papers_running(wildcards)),
+        code=lambda wildcards: digest(*papers_running(wildcards.experiment)),
     script:
         "../scripts/shard.py"
 
 
-rule solve:
-    """Make an experiment's problems, and run its methods on them. No bound is known here."""
-    input:
-        code=lambda wildcards: code(*papers_running(wildcards)),
-        shards=shards_of,
-    output:
-        multiext(f"{RESULTS}/runs/{{experiment}}", table=".csv", notes=".json"),
-    log:
-        LOGS / "solve/{experiment}.log",
-    cache: True
-    priority: 2
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=60,
-    params:
-        experiment="{experiment}",
-        config=settings(),
-        code=lambda wildcards: digest(*papers_running(wildcards)),
-    script:
-        "../scripts/solve.py"
+SHARDS = [f"{k}-of-{config['shards']}" for k in range(config["shards"]) if config["shards"] > 1]
+
+# A chapter is one job, since its experiments share most of what has to be compiled.
+for chapter, names in EXPERIMENTS.items():
+
+    rule:
+        """Make the experiments' problems, and run their methods. No bound is known here."""
+        name:
+            f"solve_{chapter.replace('-', '_')}"
+        input:
+            code=code(*papers_running(*names)),
+            shards=expand(rules.shard.output, experiment=names, shard=SHARDS),
+        output:
+            **run_files(names),
+        log:
+            LOGS / f"solve/{chapter}.log",
+        cache: True
+        priority: 2
+        conda:
+            ENVIRONMENT
+        threads: lambda wildcards: max(1, workflow.cores // min(len(EXPERIMENTS), 4))
+        resources:
+            mem_mb=2000,
+            runtime=120,
+        params:
+            config=settings(),
+            code=digest(*papers_running(*names)),
+        script:
+            "../scripts/solve.py"

@@ -1,4 +1,4 @@
-"""Run all of an experiment that no shard has run, and write its measurements as a tidy table."""
+"""Run all that no shard has run, and write each experiment's measurements as a tidy table."""
 
 from pathlib import Path
 
@@ -7,8 +7,11 @@ from sgdcheck.experiments.solve import measure_all
 from sgdcheck.pipeline.jobs import job, log
 
 with job(snakemake) as study:
-    experiment = study.catalogue.experiments[snakemake.params.experiment]
-    cases = list(experiment.cases(study.context))
-    done = read_shards(map(Path, snakemake.input.shards))
-    measured = measure_all(experiment, cases, study.context, log, done)
-    write_runs(Path(snakemake.output.table), Path(snakemake.output.notes), measured)
+    for table in (path for path in map(Path, snakemake.output) if path.suffix == ".csv"):
+        experiment = study.catalogue.experiments[table.stem]
+        cases = list(experiment.cases(study.context))
+        done = read_shards(
+            p for p in map(Path, snakemake.input.shards) if p.parent.name == table.stem
+        )
+        measured = measure_all(experiment, cases, study.context, log, done)
+        write_runs(table, table.with_suffix(".json"), measured)

@@ -84,6 +84,9 @@ class Catalogue:
     def experiments(self) -> dict[str, Experiment]:
         return {e.declared.experiment.name: e.declared.experiment for e in self.entries.values()}
 
+    def claims_on(self, experiment: str) -> list[Entry]:
+        return [e for e in self.entries.values() if e.declared.experiment.name == experiment]
+
     def entry(self, claim_id: str) -> Entry:
         if claim_id not in self.entries:
             near = get_close_matches(claim_id, self.entries, n=3)
