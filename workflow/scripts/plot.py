@@ -3,11 +3,13 @@
 import sys
 from pathlib import Path
 
+from sgdcheck.core.cores import collect_rarely
 from sgdcheck.core.numbers import read_numbers
 from sgdcheck.core.storage import copy_file, read_json
 from sgdcheck.plots import page
 
 sys.stderr = open(snakemake.log[0], "w")
+collect_rarely()
 judged, outputs = Path(*snakemake.input.judged), list(map(Path, snakemake.output))
 
 for entry in map(read_json, sorted(judged.glob("*.json"))):

@@ -20,7 +20,7 @@ _NUDGE, _APART = 1e-9, 1e-2
 def twin(run: Run) -> Run:
     # One factor for all steps would do no more than rescale a run of RMSprop.
     method = run.method.with_schedule(lambda t: run.method.schedule(t) * (1 + _NUDGE * np.cos(t)))
-    return replace(run, method=method)
+    return replace(run, method=method, record=("iterate", *{"steps"}.intersection(run.record)))
 
 
 def have_parted(problem: Problem, records: Records, of_twin: Records) -> Array:
