@@ -49,8 +49,9 @@ def test_a_search_adds_only_what_is_harder_and_drops_nothing(lemma, stored):
     assert first.cases[: len(stored.cases)] == stored.cases
     assert searched(lemma, QUICK, "", first, print) == (first, [])
     refilled, gains = searched(lemma, QUICK, "", replace(stored, cases=[]), print)
-    assert verdict(lemma, refilled)["tightness"] > 0.6
-    assert any("tightness rises from 0 to 0.6" in gain for gain in gains)
+    found = verdict_on(lemma, [], attack.attack(lemma, QUICK, []), QUICK)["tightness"]
+    assert verdict(lemma, refilled)["tightness"] == found > 0
+    assert f"tightness rises from 0 to {found:.4g}" in gains
 
 
 def test_what_makes_a_search_another_one(lemma, monkeypatch):

@@ -1,7 +1,10 @@
 """The three comparisons, against plain loops. `verify` holds the scripts to these files."""
 
+import runpy
+import sys
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -137,11 +140,23 @@ def test_the_tuning_finds_a_long_first_step_on_diabetes(eta, b0, updates):
     assert drawn("adagrad-against-tuned", 1).loc[1, "AdaGrad-Norm, tuned η and b₀"] <= updates
 
 
-def test_passing_the_target_is_no_success():
+def test_passing_the_target_is_no_success(tmp_path, monkeypatch):
     problem = PROBLEMS["breast cancer"][1]
-    norms = squared_gradients(problem, 1 / (0.018 * problem.constants.L_F), 1, False, 300)
-    assert norms.min() <= 1e-6 < norms[-1]
-    assert drawn("adagrad-against-tuned", 2).loc[0.018, "GD, step η/b₀"] == np.inf
+    norms = squared_gradients(problem, 55 / problem.constants.L_F, 1, False, 300)
+    assert norms[:30].min() <= 1e-6 < norms[-1]
+    sgdcheck.save_problem(problem, tmp_path / "problem.npz")
+    given = SimpleNamespace(
+        input=SimpleNamespace(problems=[tmp_path / "problem.npz"]),
+        params=SimpleNamespace(b0=[1 / 55], most_updates=100),
+        output=SimpleNamespace(times=tmp_path / "times.csv", best=tmp_path / "best.csv"),
+        log=[tmp_path / "log"],
+    )
+    monkeypatch.setattr(sys, "stderr", sys.stderr)
+    runpy.run_path(
+        FIGURES.parent / "workflow/scripts/gd_vs_adagrad/rivals.py", {"snakemake": given}
+    )
+    updates = pd.read_csv(given.output.times, index_col="method")["updates"]
+    assert updates["GD, tuned step"] < updates["GD, step η/b₀"] == np.inf
 
 
 def test_the_cliff_is_where_the_minimiser_turns_unstable():

@@ -150,10 +150,9 @@ def test_provenance(reference):
 
 
 def test_the_conda_environment_has_the_locked_versions(root):
-    locked = {
-        p["name"]: p["version"] for p in tomllib.loads((root / "uv.lock").read_text())["package"]
-    }
+    packages = tomllib.loads((root / "uv.lock").read_text())["package"]
+    locked = {(package["name"], package["version"]) for package in packages}
     for file in ("environment.yml", "template/environment.yml"):
         pinned = dict(re.findall(r"- (?!python)([\w-]+)==?(\S+)", (root / file).read_text()))
         assert pinned.keys() >= {"snakemake", "numpy", "matplotlib", "seaborn", "jupyter"}
-        assert pinned == {name: locked[name] for name in pinned}
+        assert set(pinned.items()) <= locked

@@ -6,7 +6,7 @@ import pytest
 
 from sgdcheck.report.differences import difference
 
-NUMBER = r"(\d*\.?\d*[1-9]\d*)"
+NUMBER = r"((?=[\d.]*[1-9])\d+(?:\.\d+)?)"
 
 
 @pytest.mark.parametrize(

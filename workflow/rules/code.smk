@@ -11,24 +11,6 @@ for entry in study.config.datasets:
 DIGESTS = {part: sources.digest(files) for part, files in SOURCES.items()}
 
 
-def code(*parts):
-    return [f"{RESULTS}/code/{part}.txt" for part in parts]
-
-
-def digest(*parts):
-    return " ".join(DIGESTS[part] for part in parts)
-
-
-def declarable(paths):
-    """Snakemake would read braces and angle brackets in a path. A digest covers such a file."""
-    names = (os.path.relpath(path) for path in paths)
-    return [name for name in names if not re.search("[{<]", name)]
-
-
-def papers_of(entries):
-    return sorted({f"paper-{entry.paper}" for entry in entries})
-
-
 rule code:
     """One file that stands for many, which keeps each rule's list of inputs short."""
     input:
@@ -44,17 +26,6 @@ rule code:
         digest=lambda wildcards: DIGESTS[wildcards.part],
     shell:
         "echo {params.digest} >{output:q} 2>{log:q}"
-
-
-def has_changed_since_a_build():
-    built = {part: path for part in DIGESTS if (path := Path(*code(part))).exists()}
-    stored = [path for path in HARD_CASES.values() if RESULTS not in path.parents]
-    own = [*Path(workflow.basedir).glob("Snakefile"), *Path(workflow.basedir).glob("config/*")]
-    latest = max(path.stat().st_mtime for path in [*own, *stored, *NOTEBOOK_SOURCES.glob("*.py")])
-    return bool(config["conjecture"] or config["datasets"]) or any(
-        path.read_text().strip() != DIGESTS[part] or path.stat().st_mtime < latest
-        for part, path in built.items()
-    )
 
 
 try:

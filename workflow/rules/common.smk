@@ -1,4 +1,4 @@
-# The validated config, the folders, and the files of a figure.
+# The validated config, the folders, and the functions that the rules use.
 
 import os
 import re
@@ -39,6 +39,8 @@ LOGS = RESULTS / "logs"
 SITE_LOGS = LOGS / SITE.relative_to(RESULTS)
 # The braces of a checkout's path are doubled, or they would be taken for wildcards.
 ENVIRONMENT = re.sub("[{}]", r"\g<0>\g<0>", str(WORKFLOW.parent / "envs/sgdcheck.yaml"))
+# With `cache: True`, every run without a cache would open with a warning for each rule.
+CACHED = "SNAKEMAKE_OUTPUT_CACHE" in os.environ
 
 NOTEBOOK_SOURCES = Path(os.path.relpath(workflow.basedir), "workflow/notebooks")
 NOTEBOOKS = []
@@ -70,3 +72,60 @@ def figure_files(stem, table=False):
         *([f"{SITE}/figures/{stem}-table.csv"] if table else []),
         *([f"{SITE}/print/{stem}.pdf"] if config["scale"] != "quick" else []),
     ]
+
+
+def code(*parts):
+    """The inputs that stand for these parts of the code, which `code.smk` lists."""
+    return [f"{RESULTS}/code/{part}.txt" for part in parts]
+
+
+def digest(*parts):
+    """A parameter that changes with these parts of the code, and with the libraries' versions."""
+    return " ".join(DIGESTS[part] for part in parts)
+
+
+def declarable(paths):
+    """Snakemake would read braces and angle brackets in a path. A digest covers such a file."""
+    names = (os.path.relpath(path) for path in paths)
+    return [name for name in names if not re.search("[{<]", name)]
+
+
+def papers_of(entries):
+    return sorted({f"paper-{entry.paper}" for entry in entries})
+
+
+def has_changed_since_a_build():
+    built = {part: path for part in DIGESTS if (path := Path(*code(part))).exists()}
+    stored = [path for path in HARD_CASES.values() if RESULTS not in path.parents]
+    own = [*Path(workflow.basedir).glob("Snakefile"), *Path(workflow.basedir).glob("config/*")]
+    latest = max(path.stat().st_mtime for path in [*own, *stored, *NOTEBOOK_SOURCES.glob("*.py")])
+    return bool(config["conjecture"] or config["datasets"]) or any(
+        path.read_text().strip() != DIGESTS[part] or path.stat().st_mtime < latest
+        for part, path in built.items()
+    )
+
+
+def papers_running(*experiments):
+    return papers_of(entry for name in experiments for entry in study.catalogue.claims_on(name))
+
+
+def run_files(experiments):
+    """A tidy table for each, and notes on what is the same in all rows of a curve."""
+    kinds = {"table": "csv", "notes": "json"}
+    return {
+        f"{kind}_{e}": f"{RESULTS}/runs/{e}.{kinds[kind]}" for e in experiments for kind in kinds
+    }
+
+
+def runs_of(wildcards):
+    names = {entry.declared.experiment.name for entry in CHAPTERS[wildcards.chapter]}
+    return list(run_files(sorted(names)).values())
+
+
+def hard_cases_of(wildcards):
+    return [HARD_CASES[entry.id] for entry in CHAPTERS[wildcards.chapter] if entry.is_searched]
+
+
+def report_threads(wildcards):
+    """A report that is built alone gets every core."""
+    return workflow.cores if len(REPORTS) == 1 and not study.stems else 1

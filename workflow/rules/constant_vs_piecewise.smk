@@ -16,7 +16,7 @@ rule constant_vs_piecewise_data:
         RESULTS / "problems/constant_vs_piecewise/{problem}.npz",
     log:
         LOGS / "constant_vs_piecewise/data-{problem}.log",
-    cache: True
+    cache: CACHED
     conda:
         ENVIRONMENT
     params:
@@ -39,12 +39,13 @@ rule constant_vs_piecewise_solve:
         RESULTS / "runs/constant_vs_piecewise/errors.csv",
     log:
         LOGS / "constant_vs_piecewise/solve.log",
-    cache: True
+    cache: CACHED
     conda:
         ENVIRONMENT
     resources:
         runtime=60,
     params:
+        order=PIECEWISE_GRID["problems"],
         K=max(PIECEWISE_GRID["K"]),
         code=digest("library"),
     script:
@@ -59,12 +60,13 @@ rule constant_vs_piecewise_rivals:
         RESULTS / "runs/constant_vs_piecewise/hitting_times.csv",
     log:
         LOGS / "constant_vs_piecewise/rivals.log",
-    cache: True
+    cache: CACHED
     conda:
         ENVIRONMENT
     resources:
         runtime=60,
     params:
+        order=PIECEWISE_GRID["problems"],
         K=PIECEWISE_GRID["K"],
         tuning_spacing={"quick": 1, "default": 0.5, "thorough": 0.25}[config["scale"]],
         code=digest("library"),

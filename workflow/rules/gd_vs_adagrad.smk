@@ -17,7 +17,7 @@ rule gd_vs_adagrad_data:
         RESULTS / "problems/gd_vs_adagrad/{problem}.npz",
     log:
         LOGS / "gd_vs_adagrad/data-{problem}.log",
-    cache: True
+    cache: CACHED
     conda:
         ENVIRONMENT
     params:
@@ -38,12 +38,13 @@ rule gd_vs_adagrad_solve:
         RESULTS / "runs/gd_vs_adagrad/gradients.csv",
     log:
         LOGS / "gd_vs_adagrad/solve.log",
-    cache: True
+    cache: CACHED
     conda:
         ENVIRONMENT
     resources:
         runtime=60,
     params:
+        order=ADAGRAD_GRID["problems"],
         b0=FIRST_B,
         most_updates=ADAGRAD_GRID["T"],
         code=digest("library"),
@@ -60,12 +61,13 @@ rule gd_vs_adagrad_rivals:
         best=RESULTS / "runs/gd_vs_adagrad/best.csv",
     log:
         LOGS / "gd_vs_adagrad/rivals.log",
-    cache: True
+    cache: CACHED
     conda:
         ENVIRONMENT
     resources:
         runtime=60,
     params:
+        order=ADAGRAD_GRID["problems"],
         b0=FIRST_B,
         most_updates=ADAGRAD_GRID["T"],
         code=digest("library"),

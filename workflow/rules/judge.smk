@@ -3,15 +3,6 @@ for entry in study.chosen:
     CHAPTERS.setdefault(entry.chapter, []).append(entry)
 
 
-def runs_of(wildcards):
-    names = {entry.declared.experiment.name for entry in CHAPTERS[wildcards.chapter]}
-    return list(run_files(sorted(names)).values())
-
-
-def hard_cases_of(wildcards):
-    return [HARD_CASES[entry.id] for entry in CHAPTERS[wildcards.chapter] if entry.is_searched]
-
-
 rule judge:
     """Measure the hard cases, hold all runs against each statement, and pick its figure's numbers."""
     input:
@@ -22,7 +13,7 @@ rule judge:
         directory(SITE.parent / "judged/{chapter}"),
     log:
         SITE_LOGS.parent / "judge/{chapter}.log",
-    cache: True
+    cache: CACHED
     priority: 1
     conda:
         ENVIRONMENT

@@ -4,11 +4,6 @@ if config["conjecture"] or config["claim_file"]:
     REPORTS.append("own")
 
 
-def report_threads(wildcards):
-    """A report that is built alone gets every core."""
-    return workflow.cores if len(REPORTS) == 1 and not study.stems else 1
-
-
 rule own_report:
     """Judge the `conjecture` or the `claim_file` of the config, as the commands do."""
     input:
@@ -17,7 +12,7 @@ rule own_report:
         directory(RESULTS / "judged-reports/own"),
     log:
         LOGS / "reports/own.log",
-    cache: True
+    cache: CACHED
     conda:
         ENVIRONMENT
     threads: report_threads
@@ -39,7 +34,7 @@ rule data_report:
         directory(RESULTS / "judged-reports/data-{dataset}"),
     log:
         LOGS / "reports/data-{dataset}.log",
-    cache: True
+    cache: CACHED
     conda:
         ENVIRONMENT
     threads: report_threads

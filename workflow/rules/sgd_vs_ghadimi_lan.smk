@@ -23,7 +23,7 @@ rule sgd_vs_ghadimi_lan_data:
         RESULTS / "problems/sgd_vs_ghadimi_lan/{problem}.npz",
     log:
         LOGS / "sgd_vs_ghadimi_lan/data-{problem}.log",
-    cache: True
+    cache: CACHED
     conda:
         ENVIRONMENT
     params:
@@ -44,12 +44,13 @@ rule sgd_vs_ghadimi_lan_tune:
         RESULTS / "runs/sgd_vs_ghadimi_lan/tuned.csv",
     log:
         LOGS / "sgd_vs_ghadimi_lan/tune.log",
-    cache: True
+    cache: CACHED
     conda:
         ENVIRONMENT
     resources:
         runtime=60,
     params:
+        order=NOISY_CHOSEN,
         T=NOISY_GRID["T"],
         seed=config["seed"],
         runaway=RUNAWAY,
@@ -69,12 +70,13 @@ rule sgd_vs_ghadimi_lan_solve:
         steps=RESULTS / "runs/sgd_vs_ghadimi_lan/steps.csv",
     log:
         LOGS / "sgd_vs_ghadimi_lan/solve.log",
-    cache: True
+    cache: CACHED
     conda:
         ENVIRONMENT
     resources:
         runtime=60,
     params:
+        order=NOISY_CHOSEN,
         T=NOISY_GRID["T"],
         seed=config["seed"],
         runaway=RUNAWAY,

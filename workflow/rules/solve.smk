@@ -5,18 +5,6 @@ for entry in study.chosen:
     EXPERIMENTS.setdefault(study.catalogue.claims_on(name)[0].chapter, {})[name] = None
 
 
-def papers_running(*experiments):
-    return papers_of(entry for name in experiments for entry in study.catalogue.claims_on(name))
-
-
-def run_files(experiments):
-    """A tidy table for each, and notes on what is the same in all rows of a curve."""
-    kinds = {"table": "csv", "notes": "json"}
-    return {
-        f"{kind}_{e}": f"{RESULTS}/runs/{e}.{kinds[kind]}" for e in experiments for kind in kinds
-    }
-
-
 wildcard_constraints:
     experiment=NAME,
 
@@ -29,7 +17,7 @@ rule shard:
         RESULTS / "shards/{experiment}/{shard}.npz",
     log:
         LOGS / "shard/{experiment}/{shard}.log",
-    cache: True
+    cache: CACHED
     conda:
         ENVIRONMENT
     resources:
@@ -60,7 +48,7 @@ for chapter, names in EXPERIMENTS.items():
             **run_files(names),
         log:
             LOGS / f"solve/{chapter}.log",
-        cache: True
+        cache: CACHED
         priority: 2
         conda:
             ENVIRONMENT

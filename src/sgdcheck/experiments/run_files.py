@@ -1,5 +1,6 @@
 """The files that pass from solving to judging: a tidy table of runs, and a shard's arrays."""
 
+import csv
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
@@ -26,7 +27,7 @@ def write_runs(table: Path, notes: Path, measured: Sequence[Measured]) -> None:
     parts = [_rows(case, seen) for case in measured for seen in case.observations]
     rows = pd.concat(parts or [pd.DataFrame(columns=[*_LABELS, "replicate", "value"])])
     with atomic(table) as scratch:
-        rows.to_csv(scratch, index=False, lineterminator="\n")
+        rows.to_csv(scratch, index=False, na_rep="nan", lineterminator="\n")
     cases = [
         {
             "name": case.name,
@@ -44,10 +45,13 @@ def write_runs(table: Path, notes: Path, measured: Sequence[Measured]) -> None:
 def read_runs(table: Path, notes: Path) -> list[Measured]:
     described = read_json(notes)
     try:
-        rows = pd.read_csv(
-            table, usecols=lambda name: name not in _LABELS, float_precision="round_trip"
-        )
-        columns = {name: rows[name].to_numpy(float) for name in rows}
+        with table.open(encoding="utf-8", newline="") as file:
+            names = next(csv.reader(file), [])[len(_LABELS) :]
+            places = range(len(_LABELS), len(_LABELS) + len(names))
+            # Unlike some versions of pandas, NumPy gives back every bit of each number.
+            options: dict[str, Any] = {"delimiter": ",", "quotechar": '"', "comments": None}
+            rows = np.loadtxt(file, usecols=places, ndmin=2, **options) if described["rows"] else []
+        columns = dict(zip(names, np.transpose(rows).copy(), strict=False))
     except ValueError as error:
         raise DamagedFileError(table) from error
     if len(rows) != described["rows"]:
@@ -120,7 +124,7 @@ def _rows(case: Measured, seen: Observation) -> pd.DataFrame:
     return pd.DataFrame(
         dict(zip(_LABELS, labels, strict=True))
         | {"replicate": np.tile(np.arange(replicates), len(seen)), "value": seen.values.ravel()}
-        | {name: np.repeat(value, replicates) for name, value in _varying(seen)}
+        | {name: np.repeat(value, replicates).astype(float) for name, value in _varying(seen)}
     )
 
 

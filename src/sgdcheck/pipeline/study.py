@@ -27,6 +27,8 @@ class Study:
         for name in asked - {"all", *found.chapters, *found.figures}:
             found.entry(name)  # names a mistake
         self.chosen = [e for e in found.entries.values() if {"all", e.chapter, e.id} & asked]
+        if asked >= found.chapters.keys():
+            asked.add("all")
         # The stems of the figures that rules of their own draw.
         self.figures = [s for s in found.figures.values() if {"all", *s.split("/")} & asked]
         self.stems = [*(entry.stem for entry in self.chosen), *self.figures]

@@ -106,6 +106,7 @@ def load_problem(path: str | Path) -> Problem:
 
     Examples
     --------
+    >>> sgdcheck.save_problem(sgdcheck.bundled_problem("wine"), "wine.npz")
     >>> sgdcheck.load_problem("wine.npz").n
     178
     """
