@@ -50,8 +50,10 @@ def read_runs(table: Path, notes: Path) -> list[Measured]:
             places = range(len(_LABELS), len(_LABELS) + len(names))
             # Unlike some versions of pandas, NumPy gives back every bit of each number.
             options: dict[str, Any] = {"delimiter": ",", "quotechar": '"', "comments": None}
-            rows = np.loadtxt(file, usecols=places, ndmin=2, **options) if described["rows"] else []
-        columns = dict(zip(names, np.transpose(rows).copy(), strict=False))
+            rows = np.empty((0, len(names)))
+            if described["rows"]:
+                rows = np.loadtxt(file, usecols=places, ndmin=2, **options)
+        columns = dict(zip(names, rows.T.copy(), strict=True))
     except ValueError as error:
         raise DamagedFileError(table) from error
     if len(rows) != described["rows"]:
