@@ -79,7 +79,7 @@ def save_figure(
         constants = _ranges_of_constants(problems)
         entry = {
             "id": paths[".png"].stem,
-            "says": title.removesuffix(".") + ".",
+            "says": title.removesuffix(".") + "." if finding else "",
             "conclusion": finding,
             "problems": constants,
             "figure": {"title": title, "caption": caption, "problems": [*constants], "panels": []},
