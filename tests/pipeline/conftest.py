@@ -68,7 +68,7 @@ def reference(root, tmp_path_factory):
     folder = tmp_path_factory.mktemp("reference")
     shutil.copy(root / "Snakefile", folder)
     for name in ("src", "workflow", "config", "profiles"):
-        shutil.copytree(root / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(root / name, folder / name)  # with what has been compiled
     project = Project(folder)
     project.run()
     return project

@@ -45,7 +45,7 @@ rule constant_vs_piecewise_solve:
     resources:
         runtime=60,
     params:
-        order=PIECEWISE_GRID["problems"],
+        order=PIECEWISE_GRID["problems"],  # Snakemake overlooks a change in the order of inputs
         K=max(PIECEWISE_GRID["K"]),
         code=digest("library"),
     script:

@@ -44,7 +44,7 @@ rule gd_vs_adagrad_solve:
     resources:
         runtime=60,
     params:
-        order=ADAGRAD_GRID["problems"],
+        order=ADAGRAD_GRID["problems"],  # Snakemake overlooks a change in the order of inputs
         b0=FIRST_B,
         most_updates=ADAGRAD_GRID["T"],
         code=digest("library"),

@@ -50,7 +50,7 @@ rule sgd_vs_ghadimi_lan_tune:
     resources:
         runtime=60,
     params:
-        order=NOISY_CHOSEN,
+        order=NOISY_CHOSEN,  # Snakemake overlooks a change in the order of inputs
         T=NOISY_GRID["T"],
         seed=config["seed"],
         runaway=RUNAWAY,
