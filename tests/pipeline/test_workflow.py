@@ -48,6 +48,15 @@ def test_a_fresh_clone_rebuilds_all_but_the_search(fresh, root):
     )
 
 
+@pytest.mark.parametrize("scale", ["quick", "thorough"])
+def test_the_jobs_get_the_grids_that_were_given(fresh, scale):
+    with (fresh.folder / "Snakefile").open("a") as snakefile:
+        snakefile.write(
+            "\nprint('is complete:', replication.Study(replication.SITE_CONFIG({})).is_complete)\n"
+        )
+    assert "is complete: True" in fresh.run("--list-rules", config=[f"scale={scale}"])
+
+
 def test_other_settings_leave_the_committed_figures_alone(reference):
     assert not (reference.folder / "figures").exists()
     assert "publish" not in reference.planned(config=["seed=1"])

@@ -31,7 +31,6 @@ except InputError as error:
     raise WorkflowError(f"There is a mistake in the configuration: {error}") from None
 
 config = study.config.model_dump(mode="json")
-config["sgd_vs_ghadimi_lan"]["T"] = study.config.sgd_vs_ghadimi_lan.horizons(config["scale"])
 
 RESULTS = study.config.results  # results/SCALE-SEED
 SITE = study.site  # RESULTS/paper, or RESULTS/slides

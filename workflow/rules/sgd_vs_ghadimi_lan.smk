@@ -1,6 +1,7 @@
 # Noisy gradients of nonconvex functions: Ghadimi and Lan's step size against SGD and AdaGrad-Norm.
 
 NOISY_GRID = config["sgd_vs_ghadimi_lan"]
+HORIZONS = study.config.sgd_vs_ghadimi_lan.horizons(config["scale"])
 # The log wells are a problem for each level of noise. Real data brings its own noise.
 NOISY_PROBLEMS = {
     **{
@@ -51,7 +52,7 @@ rule sgd_vs_ghadimi_lan_tune:
         runtime=60,
     params:
         order=NOISY_CHOSEN,  # Snakemake overlooks a change in the order of inputs
-        T=NOISY_GRID["T"],
+        T=HORIZONS,
         seed=config["seed"],
         runaway=RUNAWAY,
         code=digest("library"),
@@ -77,7 +78,7 @@ rule sgd_vs_ghadimi_lan_solve:
         runtime=60,
     params:
         order=NOISY_CHOSEN,
-        T=NOISY_GRID["T"],
+        T=HORIZONS,
         seed=config["seed"],
         runaway=RUNAWAY,
         b0=NOISY_GRID["b0"],

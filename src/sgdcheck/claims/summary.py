@@ -217,4 +217,4 @@ def _surviving_below_tightness(claim: Claim, findings: Findings) -> list[str]:
 
 
 def _number(value: float) -> float | None:
-    return None if np.isnan(value) else steady(value)
+    return None if np.isnan(value) else steady(value, 9)

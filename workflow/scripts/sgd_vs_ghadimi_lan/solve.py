@@ -52,9 +52,8 @@ for problem in map(sgdcheck.load_problem, snakemake.input.problems):
     L, sigma = problem.constants.L_F, problem.constants.sigma
     labels = {"problem": problem.name, "sigma": sigma}
 
-    for best in tuned.query(
-        "problem == @problem.name and abs(sigma/@sigma - 1) < 1e-9"
-    ).itertuples():
+    own = tuned[(tuned["problem"] == problem.name) & np.isclose(tuned["sigma"], sigma, 1e-9, 0)]
+    for best in own.itertuples():
         T = best.T
         settings = {
             GHADIMI_LAN: (ghadimi_lan_step(L, sigma, T),),
