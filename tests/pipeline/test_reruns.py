@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 
 import pytest
@@ -39,6 +40,20 @@ def test_touching_the_code_reruns_nothing(built):
 def test_an_edit_is_seen_even_if_it_keeps_an_old_time(built, edit, jobs):
     os.utime(built.edit(*edit), (0, 0))
     assert built.planned() == jobs
+
+
+def test_so_is_such_an_edit_to_a_script(built):
+    script = built.folder / "workflow/scripts/plot.py"
+    script.write_text(script.read_text() + "print('drawn')\n")
+    os.utime(script, (0, 0))
+    assert built.planned() == DRAWN
+
+
+def test_each_digest_covers_the_script_of_its_own_rule(root):
+    rules = "".join(path.read_text() for path in root.glob("workflow/rules/*.smk"))
+    pairs = re.findall(r'code=(.*digest\(.*)\n(?s:.*?)"\.\./scripts/(.*)"', rules)
+    assert pairs
+    assert [script for digest, script in pairs if f'script="{script}"' not in digest] == []
 
 
 def test_an_edit_is_seen_without_snakemakes_records(built):

@@ -78,9 +78,13 @@ def code(*parts):
     return [f"{RESULTS}/code/{part}.txt" for part in parts]
 
 
-def digest(*parts):
-    """A parameter that changes with these parts of the code, and with the libraries' versions."""
-    return " ".join(DIGESTS[part] for part in parts)
+def digest(*parts, script=None):
+    """A parameter that changes with these parts of the code, and with the libraries' versions.
+
+    It covers the rule's script too, of which Snakemake looks only at the time.
+    """
+    scripts = [sources.digest([WORKFLOW.parent / "scripts" / script])] if script else []
+    return " ".join([*(DIGESTS[part] for part in parts), *scripts])
 
 
 def declarable(paths):

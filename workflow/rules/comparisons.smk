@@ -31,7 +31,7 @@ rule comparisons_plot:
     conda:
         ENVIRONMENT
     params:
-        code=digest("library"),
+        code=digest("library", script="plot_comparisons.py"),
         medium=config["medium"],
         widths=[len(problems) for problems in COMPARED_ON.values()],
         columns=list(SHOWN_COLUMN.values()),

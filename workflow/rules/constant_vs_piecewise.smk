@@ -21,7 +21,7 @@ rule constant_vs_piecewise_data:
         ENVIRONMENT
     params:
         problem=lambda wildcards: PIECEWISE_PROBLEMS[wildcards.problem],
-        code=digest("library"),
+        code=digest("library", script="make_problem.py"),
     script:
         "../scripts/make_problem.py"
 
@@ -47,7 +47,7 @@ rule constant_vs_piecewise_solve:
     params:
         order=PIECEWISE_GRID["problems"],  # Snakemake overlooks a change in the order of inputs
         K=max(PIECEWISE_GRID["K"]),
-        code=digest("library"),
+        code=digest("library", script="constant_vs_piecewise/solve.py"),
     script:
         "../scripts/constant_vs_piecewise/solve.py"
 
@@ -69,7 +69,7 @@ rule constant_vs_piecewise_rivals:
         order=PIECEWISE_GRID["problems"],
         K=PIECEWISE_GRID["K"],
         tuning_spacing={"quick": 1, "default": 0.5, "thorough": 0.25}[config["scale"]],
-        code=digest("library"),
+        code=digest("library", script="constant_vs_piecewise/rivals.py"),
     script:
         "../scripts/constant_vs_piecewise/rivals.py"
 
@@ -88,7 +88,7 @@ rule constant_vs_piecewise_plot:
         ENVIRONMENT
     params:
         medium=config["medium"],
-        code=digest("library"),
+        code=digest("library", script="constant_vs_piecewise/plot.py"),
     script:
         "../scripts/constant_vs_piecewise/plot.py"
 
@@ -106,7 +106,7 @@ rule constant_vs_piecewise_plot_rivals:
         ENVIRONMENT
     params:
         medium=config["medium"],
-        code=digest("library"),
+        code=digest("library", script="constant_vs_piecewise/plot_rivals.py"),
     script:
         "../scripts/constant_vs_piecewise/plot_rivals.py"
 

@@ -25,7 +25,7 @@ rule gallery:
         runtime=10,
     params:
         config=SITE_CONFIG,
-        code=digest("library"),
+        code=digest("library", script="gallery.py"),
     script:
         "../scripts/gallery.py"
 
@@ -50,7 +50,7 @@ rule notebook:
         runtime=20,
     params:
         source=lambda wildcards: str(NOTEBOOK_SOURCES / f"{wildcards.notebook}.py"),
-        code=digest("library"),
+        code=digest("library", script="notebook.py"),
         sources=lambda wildcards: sources.digest([NOTEBOOK_SOURCES / f"{wildcards.notebook}.py"]),
     script:
         "../scripts/notebook.py"

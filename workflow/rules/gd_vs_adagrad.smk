@@ -22,7 +22,7 @@ rule gd_vs_adagrad_data:
         ENVIRONMENT
     params:
         problem=lambda wildcards: ADAGRAD_PROBLEMS[wildcards.problem],
-        code=digest("library"),
+        code=digest("library", script="make_problem.py"),
     script:
         "../scripts/make_problem.py"
 
@@ -47,7 +47,7 @@ rule gd_vs_adagrad_solve:
         order=ADAGRAD_GRID["problems"],  # Snakemake overlooks a change in the order of inputs
         b0=FIRST_B,
         most_updates=ADAGRAD_GRID["T"],
-        code=digest("library"),
+        code=digest("library", script="gd_vs_adagrad/solve.py"),
     script:
         "../scripts/gd_vs_adagrad/solve.py"
 
@@ -70,7 +70,7 @@ rule gd_vs_adagrad_rivals:
         order=ADAGRAD_GRID["problems"],
         b0=FIRST_B,
         most_updates=ADAGRAD_GRID["T"],
-        code=digest("library"),
+        code=digest("library", script="gd_vs_adagrad/rivals.py"),
     script:
         "../scripts/gd_vs_adagrad/rivals.py"
 
@@ -89,7 +89,7 @@ rule gd_vs_adagrad_plot:
         ENVIRONMENT
     params:
         medium=config["medium"],
-        code=digest("library"),
+        code=digest("library", script="gd_vs_adagrad/plot.py"),
     script:
         "../scripts/gd_vs_adagrad/plot.py"
 
@@ -109,7 +109,7 @@ rule gd_vs_adagrad_plot_rivals:
     params:
         medium=config["medium"],
         most_updates=ADAGRAD_GRID["T"],
-        code=digest("library"),
+        code=digest("library", script="gd_vs_adagrad/plot_rivals.py"),
     script:
         "../scripts/gd_vs_adagrad/plot_rivals.py"
 

@@ -23,7 +23,7 @@ rule judge:
     params:
         claims=lambda wildcards: [entry.id for entry in CHAPTERS[wildcards.chapter]],
         config=settings(),
-        code=lambda wildcards: digest(*papers_of(CHAPTERS[wildcards.chapter])),
+        code=lambda w: digest(*papers_of(CHAPTERS[w.chapter]), script="judge.py"),
         hard_cases=lambda w: sources.digest(p for p in hard_cases_of(w) if RESULTS not in p.parents),
     script:
         "../scripts/judge.py"
@@ -50,6 +50,6 @@ for chapter, entries in CHAPTERS.items():
             runtime=20,
         params:
             medium=config["medium"],
-            code=digest("library"),
+            code=digest("library", script="plot.py"),
         script:
             "../scripts/plot.py"

@@ -21,7 +21,7 @@ rule own_report:
         runtime=60,
     params:
         config=settings("conjecture", "claim_file", "medium", claims=[]),
-        code=digest("own"),
+        code=digest("own", script="own_report.py"),
     script:
         "../scripts/own_report.py"
 
@@ -43,7 +43,7 @@ rule data_report:
         runtime=120,
     params:
         config=lambda w: settings("medium", claims=[], datasets=[DATASETS[w.dataset]])(w),
-        code=lambda wildcards: digest(f"data-{wildcards.dataset}"),
+        code=lambda wildcards: digest(f"data-{wildcards.dataset}", script="data_report.py"),
     script:
         "../scripts/data_report.py"
 

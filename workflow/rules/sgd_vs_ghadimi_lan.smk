@@ -29,7 +29,7 @@ rule sgd_vs_ghadimi_lan_data:
         ENVIRONMENT
     params:
         problem=lambda wildcards: NOISY_PROBLEMS[wildcards.problem],
-        code=digest("library"),
+        code=digest("library", script="make_problem.py"),
     script:
         "../scripts/make_problem.py"
 
@@ -55,7 +55,7 @@ rule sgd_vs_ghadimi_lan_tune:
         T=HORIZONS,
         seed=config["seed"],
         runaway=RUNAWAY,
-        code=digest("library"),
+        code=digest("library", script="sgd_vs_ghadimi_lan/tune.py"),
     script:
         "../scripts/sgd_vs_ghadimi_lan/tune.py"
 
@@ -83,7 +83,7 @@ rule sgd_vs_ghadimi_lan_solve:
         runaway=RUNAWAY,
         b0=NOISY_GRID["b0"],
         replicates=NOISY_GRID["replicates"],
-        code=digest("library"),
+        code=digest("library", script="sgd_vs_ghadimi_lan/solve.py"),
     script:
         "../scripts/sgd_vs_ghadimi_lan/solve.py"
 
@@ -104,7 +104,7 @@ rule sgd_vs_ghadimi_lan_plot:
         medium=config["medium"],
         b0=NOISY_GRID["b0"],
         replicates=NOISY_GRID["replicates"],
-        code=digest("library"),
+        code=digest("library", script="sgd_vs_ghadimi_lan/plot.py"),
     script:
         "../scripts/sgd_vs_ghadimi_lan/plot.py"
 
@@ -125,7 +125,7 @@ rule sgd_vs_ghadimi_lan_plot_rivals:
     params:
         medium=config["medium"],
         replicates=NOISY_GRID["replicates"],
-        code=digest("library"),
+        code=digest("library", script="sgd_vs_ghadimi_lan/plot_rivals.py"),
     script:
         "../scripts/sgd_vs_ghadimi_lan/plot_rivals.py"
 

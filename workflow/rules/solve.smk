@@ -27,7 +27,7 @@ rule shard:
         experiment="{experiment}",
         shard="{shard}",
         config=settings(),
-        code=lambda wildcards: digest(*papers_running(wildcards.experiment)),
+        code=lambda wildcards: digest(*papers_running(wildcards.experiment), script="shard.py"),
     script:
         "../scripts/shard.py"
 
@@ -58,6 +58,6 @@ for chapter, names in EXPERIMENTS.items():
             runtime=120,
         params:
             config=settings(),
-            code=digest(*papers_running(*names)),
+            code=digest(*papers_running(*names), script="solve.py"),
         script:
             "../scripts/solve.py"
