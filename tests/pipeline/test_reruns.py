@@ -42,7 +42,7 @@ def test_an_edit_is_seen_even_if_it_keeps_an_old_time(built, edit, jobs):
     assert built.planned() == jobs
 
 
-def test_so_is_such_an_edit_to_a_script(built):
+def test_an_edit_to_a_script_is_seen_even_if_it_keeps_an_old_time(built):
     script = built.folder / "workflow/scripts/plot.py"
     script.write_text(script.read_text() + "print('drawn')\n")
     os.utime(script, (0, 0))

@@ -79,9 +79,9 @@ def code(*parts):
 
 
 def digest(*parts, script=None):
-    """A parameter that changes with these parts of the code, and with the libraries' versions.
+    """Return a parameter that changes with these parts of the code and the libraries' versions.
 
-    It covers the rule's script too, of which Snakemake looks only at the time.
+    It also changes with the text of `script`, because Snakemake checks only when a script was saved.
     """
     scripts = [sources.digest([WORKFLOW.parent / "scripts" / script])] if script else []
     return " ".join([*(DIGESTS[part] for part in parts), *scripts])
