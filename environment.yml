@@ -19,4 +19,3 @@ dependencies:
       - markdown-it-py
       - pytest
       - pytest-xdist
-      - sympy

@@ -1,4 +1,7 @@
-"""Nesterov's accelerated gradient, as in Theorem 3.18 of Bubeck, Convex Optimization (2015)."""
+"""Nesterov's accelerated gradient, as in Theorem 3.18 of Bubeck, Convex Optimization (2015).
+
+The hint names the vector whose squared norm, beside the excess loss, makes the potential.
+"""
 
 import sgdcheck
 
@@ -19,4 +22,5 @@ CLAIM = sgdcheck.claim(
     on="smooth, strongly convex",
     quantity="excess",
     bound="(L + mu)/2*eps0*exp(-t/sqrt(L/mu))",
+    hint="w - w_star + (sqrt(L/mu) - 1)*(w - previous)",
 )

@@ -132,9 +132,8 @@ def _new(given: argparse.Namespace) -> int:
 
 def _conclude(out: Path, highlight: str, *, must_apply: bool) -> int:
     print((out / "summary.txt").read_text(encoding="utf-8"))
-    shown = [
-        name for name in (highlight, "counterexample.py", "verdicts.csv") if (out / name).exists()
-    ]
+    names = highlight, "counterexample.py", "proof.py", "verdicts.csv"
+    shown = [name for name in names if (out / name).exists()]
     print(f"Written to {out}: {', '.join(shown)}, and the numbers behind them.")
     verdicts = {entry.get("verdict") for entry in read_json(out / "claims.json")["entries"]}
     if "refuted" in verdicts:

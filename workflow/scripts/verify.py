@@ -1,4 +1,4 @@
-"""Name each committed file that is not the rebuilt one, and run the counterexamples' scripts."""
+"""Name each committed file that is not the rebuilt one, and run the committed scripts."""
 
 import subprocess
 import sys
@@ -20,8 +20,8 @@ with job(snakemake) as study, TemporaryDirectory() as scratch:
         if subprocess.run(
             [sys.executable, "-I", script], stdout=sys.stderr, stderr=sys.stderr
         ).returncode:
-            faults[script] = "it does not refute its statement"
+            faults[script] = "it does not refute or prove its statement"
     lines = [f"{path}: {reason}" for path, reason in faults.items()]
     if lines := lines + surprises(study.site / committed.FIGURES):
         raise CheckFailedError("\n".join(["These differ from what the pipeline makes:", *lines]))
-    print(f"All {len(files)} committed files match, and each counterexample's script refutes.")
+    print(f"All {len(files)} committed files match, and each script refutes or proves.")

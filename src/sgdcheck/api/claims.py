@@ -46,7 +46,7 @@ def judge(
     scale: Scale = "default",
     cores: int | None = None,
 ) -> Outcome:
-    """Run a claim's experiment, search for a counterexample, and return the outcome.
+    """Run a claim's experiment, seek a counterexample and a proof, and return the outcome.
 
     It keeps no files.
 
@@ -74,4 +74,5 @@ def judge(
     page, summary = illustrated(shown, *judged(entry, measured, found, context), "paper")
     summary |= {"stem": entry.id, "script": bool(found.script)}
     summary["is_plain_text"] = not ours or ours.is_plain_text(entry.id)
-    return Outcome(json.loads(json.dumps(summary)), page, found.script)
+    scripts = (None, found.script) if found.proofs else (found.script, None)
+    return Outcome(json.loads(json.dumps(summary)), page, *scripts)

@@ -1,5 +1,6 @@
 """Declares a claim, or a method from a rule."""
 
+import ast
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -15,6 +16,7 @@ from sgdcheck.checks.quantities import STANDARD
 from sgdcheck.core.arrays import Part
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.formulas import formula
+from sgdcheck.core.grammar import names, require_known, syntax
 from sgdcheck.problems.classes import NOISE
 from sgdcheck.problems.problem import Assumption
 from sgdcheck.solvers.method import Method, from_rule
@@ -80,6 +82,7 @@ def claim(
     parts: Mapping[str, str | Sequence[str]] | None = None,
     sharper: Mapping[str, Sequence[Statement]] | None = None,
     proof: Proof | None = None,
+    hint: str | Sequence[str] = (),
     kind: Literal["theorem", "remark", "exists"] = "theorem",
     expected: str | None = None,
     correction: str | Erratum = "",
@@ -122,6 +125,9 @@ def claim(
         Stronger statements, under the place where they are proved. They settle the audit's mutants.
     proof
         Its lines, to be displayed and checked along runs.
+    hint
+        Vectors whose squared norms a certificate should use, such as "w - w_star + (w - previous)".
+        They are formulas in the symbols, the state, `w_star`, `grad(x)` and `grad(x, i)`.
     kind, expected
         A "theorem" needs every case, a "remark" may depend on the case, and "exists" needs one.
         With an `id` a claim is expected to hold, unless you name another verdict.
@@ -207,6 +213,7 @@ def claim(
             for statement in statements
         ),
         proof=proof.of(experiment, source) if proof else None,
+        hint=tuple(_checked_hint(text, experiment) for text in _texts(hint)),
         kind=kind,
         expected=Verdict(verdict) if id else None,
         erratum=erratum if id and correction else None,
@@ -218,6 +225,14 @@ def claim(
         caption=caption,
         conclusion=conclusion,
     )
+
+
+def _checked_hint(text: str, experiment: Experiment) -> str:
+    vectors = experiment.runs.example[1].program.vectors if experiment.runs else ()
+    state = ["w", *(name for name, _ in vectors)]
+    known = [*experiment.symbols, *state, *(f"{name}_next" for name in state), "w_star", "i"]
+    require_known(names(tree := syntax(text)), known, text)
+    return ast.unparse(tree)
 
 
 def _noise_term(bound: str) -> dict[str, str]:
@@ -238,12 +253,10 @@ def _own_experiment(
     """Make the experiment of a claim that brings its own, and record what its statements bound."""
     if unknown := setting.keys() - inspect.signature(experiments.experiment).parameters.keys():
         raise InputError(f"a claim has no argument {min(unknown)!r}")
-    names = statements[0].names - set(setting.get("parameters") or ())
-    sense: Any = setting.pop("sense", None) or (
-        "probability" if "delta" in names else "expectation"
-    )
+    used = statements[0].names - set(setting.get("parameters") or ())
+    sense: Any = setting.pop("sense", None) or ("probability" if "delta" in used else "expectation")
     further = [s.quantity for s in statements if s.quantity in STANDARD]
     record = dict.fromkeys([quantity or "distance", *further, *setting.pop("record", ())])
-    if "T" in names and "t" not in names:
+    if "T" in used and "t" not in used:
         setting.setdefault("against", "T")
     return experiments.experiment(name, record=tuple(record), sense=sense, **setting)

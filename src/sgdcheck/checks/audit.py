@@ -23,7 +23,7 @@ class Mutant:
     statement: Statement
     killer: Measured | None
     doomed: bool  # scaled to below the tightness, so that it must die
-    proof: str = ""  # of a survivor that a sharper bound implies
+    proof: str = ""  # of a survivor: the place of a sharper bound that implies it, or a certificate
     closest: float = 0.0  # the largest measured/bound where it says clearly more than the original
     closest_case: Measured | None = None
 

@@ -133,6 +133,7 @@ class Claim:
     erratum: Erratum | None = None
     published: tuple[str, ...] = ()
     free: str | None = None
+    hint: tuple[str, ...] = ()
 
     @property
     def statements(self) -> tuple[Statement, ...]:

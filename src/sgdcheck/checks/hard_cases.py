@@ -1,7 +1,7 @@
 """Keeps the hardest cases that a claim's searches have found, so that a build need not search.
 
 A file holds problems and parameters, and names the statement that they were searched for. Every
-build measures them afresh.
+build measures them afresh. It also holds the claim's certificates, which every build checks.
 """
 
 import hashlib
@@ -46,6 +46,7 @@ def question(claim: Claim, context: Context, source: str = "") -> dict[str, Any]
     experiment, families = claim.experiment, searched_families(claim.experiment, context)
     statements = [*claim.statements, *(known.statement for known in claim.sharper)]
     terms = [claim.expected, claim.regime, dict(claim.parts), dict(experiment.prescribed), source]
+    terms += claim.hint
     return {
         "statement": [statement.text for statement in claim.statements],
         "terms": digest([*map(_meaning, statements), *terms]),
@@ -67,17 +68,17 @@ def searched(
     earlier = [case for case in stored.cases if _is_member(case, claim, families)]
     is_new = stored.searched_for != question(claim, Context(), source)
     signs = found.known.signs if is_new else stored.signs
-    together = search_claim(
-        claim, context, fixed, known=Known([*earlier, *found.known.cases], signs)
-    )
-    if is_new:
+    kept = None if is_new else stored.findings(claim, context, fixed)
+    certificates = {**found.known.certificates, **(kept.known.certificates if kept else {})}
+    known = Known([*earlier, *found.known.cases], signs, certificates)
+    together = search_claim(claim, context, fixed, known=known)
+    if not kept:
         extent = {name: dict(getattr(found, name)) for name in ("tried", "reach", "unserved")}
-        return HardCases(together.known.cases, signs, asked, extent), [
-            "its statement is new or has changed"
-        ]
+        hard = HardCases(together.known.cases, signs, together.known.certificates, asked, extent)
+        return hard, ["its statement is new or has changed"]
     before, after = (
         dict(_hardness(verdict_on(claim, fixed, findings, context)))
-        for findings in (stored.findings(claim, context, fixed), together)
+        for findings in (kept, together)
     )
     gains = [
         f"{name} rises from {before[name]:.4g} to {value:.4g}"
@@ -85,7 +86,10 @@ def searched(
         if value > _LEAST_GAIN * before.get(name, value)
     ]
     added = [case for case in together.known.cases if gains and case not in stored.cases]
-    return replace(stored, cases=[*stored.cases, *added]), gains
+    gains += [
+        f"'{text}' is proved" for text in certificates.keys() - kept.known.certificates.keys()
+    ]
+    return replace(stored, cases=[*stored.cases, *added], certificates=certificates), gains
 
 
 def read(path: Path) -> HardCases:
@@ -103,6 +107,8 @@ def write(path: Path, hard: HardCases) -> None:
     """Give each case one line, so that a change shows which cases were added."""
     content: dict[str, Any] = {"format_version": FORMAT_VERSION} | asdict(hard)
     cases = ",\n".join(f"  {json.dumps(case, ensure_ascii=False)}" for case in content.pop("cases"))
+    if not content["certificates"]:
+        del content["certificates"]
     lines = [
         f' "{key}": {json.dumps(value, ensure_ascii=False)},' for key, value in content.items()
     ]

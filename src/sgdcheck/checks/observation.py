@@ -15,6 +15,7 @@ from sgdcheck.problems.problem import Assumption
 class Evidence(StrEnum):
     """Strongest first."""
 
+    PROOF = "proof"
     EXACT = "exact"
     WORST_CASE = "worst-case"
     SAMPLED = "sampled"

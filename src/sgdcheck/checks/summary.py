@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from sgdcheck.checks.findings import Findings
 from sgdcheck.checks.judge import CaseJudgement, Judgement, Point, judge
 from sgdcheck.checks.method_runs import DEFINED, wanted
 from sgdcheck.checks.notation import algorithm_box
+from sgdcheck.checks.observation import Evidence
 from sgdcheck.checks.solve import Measured
 from sgdcheck.core.formulas import formula
 from sgdcheck.core.latex import latex, symbol_latex
@@ -79,12 +80,15 @@ def described(claim: Claim) -> dict[str, Any]:
 
 
 def _summarised(judgement: Judgement, findings: Findings, context: Context) -> dict[str, Any]:
+    judgement = replace(judgement, verdict=Verdict.HOLDS) if findings.proofs else judgement
     claim, exemplar = judgement.claim, judgement.exemplar
     counts = Counter(case.verdict for case in judgement.cases)
     families = searched_families(claim.experiment, context)
     return described(claim) | {
         "verdict": judgement.verdict,
-        "evidence": judgement.evidence or "",
+        "evidence": Evidence.PROOF if findings.proofs else judgement.evidence or "",
+        "certificates": list(findings.proofs),
+        "unproved": findings.unproved,
         "tightness": _number(judgement.tightness),
         "regimes": _regimes(judgement),
         "counts_every_point": judgement.counts_every_point,
@@ -93,7 +97,14 @@ def _summarised(judgement: Judgement, findings: Findings, context: Context) -> d
         "cases": [_case(claim, case) for case in (*judgement.cases, *judgement.controls)],
         "exemplar": _case(claim, exemplar) if exemplar else None,
         "broken_steps": list(findings.broken_steps),
-        "surprises": judgement.surprises + _surviving_below_tightness(claim, findings),
+        "surprises": [
+            *judgement.surprises,
+            *_surviving_below_tightness(claim, findings),
+            *(
+                f"{claim.id}: the stored certificate of '{s}' does not check"
+                for s in findings.rejected
+            ),
+        ],
         "published": [
             _replicated(judgement, *pair)
             for pair in zip(claim.published, claim.statements, strict=False)

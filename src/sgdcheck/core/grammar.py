@@ -14,14 +14,14 @@ DEEPEST_NESTING = 60
 
 def parse(text: str) -> ast.expr:
     """Return the syntax tree of an arithmetic expression; `^` means a power."""
-    tree = _syntax(text)
+    tree = syntax(text)
     _check(tree, text, depth=0)
     return tree
 
 
 def parse_comparisons(text: str) -> Iterator[tuple[str, str, str]]:
     """Split `a < b <= c and d == e` into (left, relation, right) for each comparison."""
-    tree = _syntax(text)
+    tree = syntax(text)
     is_conjunction = isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And)
     for part in tree.values if is_conjunction and isinstance(tree, ast.BoolOp) else [tree]:
         if not isinstance(part, ast.Compare) or any(type(op) not in RELATIONS for op in part.ops):
@@ -43,7 +43,7 @@ def require_known(used: Collection[str], known: Collection[str], text: str) -> N
         raise InputError(f"unknown symbol {', '.join(unknown)} in {text!r}")
 
 
-def _syntax(text: str) -> ast.expr:
+def syntax(text: str) -> ast.expr:
     if len(text) > LONGEST_TEXT:
         raise InputError(f"a formula may have at most {LONGEST_TEXT} characters")
     try:

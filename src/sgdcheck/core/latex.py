@@ -36,7 +36,10 @@ class _Binding(IntEnum):
 
 
 def latex(tree: ast.expr, names: Mapping[str, str] | None = None) -> str:
-    """`names` gives the LaTeX of symbols that are not written in the usual way."""
+    """`names` gives the LaTeX of symbols that are not written in the usual way.
+
+    Under a key such as "dot/2" it may give a format for a function with that many arguments.
+    """
     return _piece(tree, names or {})[0]
 
 
@@ -80,6 +83,8 @@ def _piece(node: ast.expr, names: Mapping[str, str]) -> tuple[str, _Binding]:
             return _piece(operand, names)
         case ast.UnaryOp(_, operand):
             return f"-{held(operand, _Binding.FACTOR)}", _Binding.SUM
+        case ast.Call(ast.Name(name), arguments) if f"{name}/{len(arguments)}" in names:
+            return names[f"{name}/{len(arguments)}"].format(*map(whole, arguments)), _Binding.FACTOR
         case ast.Call(ast.Name(name), arguments):
             opening, closing = _ENCLOSURES.get(name, (rf"\{name}\left(", r"\right)"))
             return opening + ", ".join(map(whole, arguments)) + closing, _Binding.FACTOR

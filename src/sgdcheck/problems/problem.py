@@ -266,11 +266,15 @@ class Problem:
     @cached_property
     def Delta(self) -> float:
         """F(w0) - F*. For a random start it is the expectation, exactly so where F is quadratic."""
-        starts = self.start
-        if self.spread:
-            shifts = self.spread * np.sqrt(self.d) * np.eye(self.d)
-            starts = starts + np.vstack([shifts, -shifts])
-        return float(self.excess(starts).mean())
+        return float(self.excess(self._starts).mean())
+
+    @property
+    def _starts(self) -> Array:
+        """Points with the mean and the covariance of the start."""
+        if not self.spread:
+            return self.start
+        shifts = self.spread * np.sqrt(self.d) * np.eye(self.d)
+        return np.asarray(self.start + np.vstack([shifts, -shifts]))
 
     @property
     def summary(self) -> dict[str, float]:
@@ -290,5 +294,5 @@ class Problem:
 
     @cached_property
     def start_gradient(self) -> float:
-        """The squared norm of the gradient at the start."""
-        return float(squared_norms(self.objective.gradients(self.start)))
+        """The squared norm of the gradient at the start, in expectation as `Delta` is."""
+        return float(np.mean(squared_norms(self.objective.gradients(self._starts))))

@@ -14,7 +14,7 @@ import jinja2
 import pandas as pd
 
 from sgdcheck.checks.erratum import Fault
-from sgdcheck.checks.observation import WARM_UP
+from sgdcheck.checks.observation import WARM_UP, Evidence
 from sgdcheck.core.numbers import OF_A_CRITERION, number
 from sgdcheck.report.escaping import entry_for_markdown, markdown, rst
 
@@ -39,20 +39,21 @@ def symbols(values: Mapping[str, float]) -> str:
 
 def counts(claim: Mapping[str, Any]) -> str:
     words = {} if claim["kind"] == "theorem" else OF_A_CRITERION
-    return ", ".join(f"{n} {words.get(verdict, verdict)}" for verdict, n in claim["counts"].items())
+    return ", ".join(f"{n} {words.get(name, name)}" for name, n in claim["counts"].items())
+
+
+def verdict(claim: Mapping[str, Any]) -> str:
+    """Name the verdict as people read it."""
+    return "proved" if claim["evidence"] == Evidence.PROOF else str(claim["verdict"])
 
 
 def support(claim: Mapping[str, Any]) -> str:
     """Say what a verdict of `holds` rests on, where some cases were only not refuted."""
     confirmed, undecided = (
-        [
-            case
-            for case in claim["cases"]
-            if case["verdict"] == verdict and case["role"] != "control"
-        ]
-        for verdict in ("holds", "not-refuted")
+        [case for case in claim["cases"] if case["verdict"] == wanted and case["role"] != "control"]
+        for wanted in ("holds", "not-refuted")
     )
-    if claim["verdict"] != "holds" or claim["kind"] != "theorem" or not undecided:
+    if verdict(claim) != "holds" or claim["kind"] != "theorem" or not undecided:
         return ""
 
     def described(cases: Sequence[Mapping[str, Any]]) -> str:
@@ -219,6 +220,7 @@ def _environment() -> jinja2.Environment:
                 code,
                 markdown,
                 support,
+                verdict,
                 rst,
                 markdown_table,
                 ranked,

@@ -19,10 +19,15 @@ class Outcome:
     summary: Mapping[str, Any]  # as in claims.json
     page: "Page"
     script: str | None  # reproduces the counterexample with NumPy alone
+    proof: str | None  # a script that checks the proof with SymPy alone
 
     @property
     def verdict(self) -> str:
         return str(self.summary["verdict"])
+
+    @property
+    def evidence(self) -> str:
+        return str(self.summary["evidence"])
 
     @property
     def tightness(self) -> float | None:

@@ -41,7 +41,7 @@ def on_own_claim(claim: Claim, config: Config, folder: Path, show: Show) -> None
     user_report.write_tables(folder, [entry])
     user_report.write_bound_summary(folder, entry)
     if found.script:
-        write_text(folder / "counterexample.py", found.script)
+        write_text(folder / ("proof.py" if found.proofs else "counterexample.py"), found.script)
     write_provenance(folder / "provenance.json", config)
 
 

@@ -13,6 +13,8 @@ _OF_A_CLAIM: dict[str, Any] = {
     "regimes": [],
     "reach": {},
     "prescribed": [],
+    "certificates": [],
+    "unproved": "",
 }
 _OF_A_CLAIM |= {"counts_every_point": False, "left_out": [], "is_plain_text": False}
 

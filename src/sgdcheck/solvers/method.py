@@ -17,7 +17,7 @@ from sgdcheck.problems.problem import Problem
 from sgdcheck.solvers.program import OWN_DRAWS, Program, Rule, Start
 from sgdcheck.solvers.samplers import Sampler, Uniform
 from sgdcheck.solvers.schedules import Schedule, Step, as_schedule, parameter_schedule, steps_at
-from sgdcheck.solvers.tracing import Tape, by_rule, trace
+from sgdcheck.solvers.tracing import Tape, Traced, by_rule, trace
 
 # Records and their data frames use these names already.
 _TAKEN = "iterate average distance excess gradient b steps chaotic t replicate diverged <lambda>"
@@ -57,7 +57,10 @@ class Algorithm:
             raise InputError(f"{self.update.__name__}: {error}") from None
         bound.apply_defaults()
         sampler = bound.arguments.pop("sampler") or Uniform()
-        return Method(self, bound.arguments, as_schedule(bound.arguments.get("eta", 1.0)), sampler)
+        step = bound.arguments.get("eta", 1.0)
+        # The prover makes a method from stand-ins, which it reads and never runs.
+        schedule: Any = step if isinstance(step, Traced) else as_schedule(step)
+        return Method(self, bound.arguments, schedule, sampler)
 
 
 @overload
@@ -129,11 +132,11 @@ class Method:
     @cached_property
     def schedules(self) -> Mapping[str, Schedule]:
         """Map the name of each parameter that may change along the run to its schedule."""
-        return {
-            name: schedule
+        found = {
+            name: self.schedule if name == "eta" else parameter_schedule(name, value)
             for name, value in self.parameters.items()
-            if (schedule := self.schedule if name == "eta" else parameter_schedule(name, value))
         }
+        return {name: schedule for name, schedule in found.items() if schedule is not None}
 
     @property
     def is_random(self) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 import sgdcheck
-from sgdcheck import Assumption, Case, Context, Observation, Problem, Range, Statement, Step
+from sgdcheck import Assumption, Case, Context, Observation, Problem, Range, Step
 
 from ..ward2022._regimes import dominant
 from ._projected import DISTANCE, QUANTITIES, SETTING, suite
@@ -179,10 +179,21 @@ PROJECTED_SGD_ANY_STEP = sgdcheck.claim(
     experiment=EXPERIMENT,
     quantity="mean-excess",
     bound=f"{_START} + {_STEP_TERM}",
-    also=(Statement("jensen", "<=", "0", assumes=(Assumption.CONVEX,)),),
     regime=(),
     proof=PROOF,
     parts={"1/T term": dominant(_START), "step term": dominant(_STEP_TERM)},
+)
+
+
+PROJECTED_JENSEN = sgdcheck.claim(
+    "The loss at the mean of the iterates is at most the mean of their losses.",
+    id="projected-jensen",
+    source="Kale, section 3",
+    title="The mean iterate is at least as good as the iterates are on average",
+    experiment=EXPERIMENT,
+    quantity="jensen",
+    bound="0",
+    assumes=(Assumption.CONVEX,),
 )
 
 
