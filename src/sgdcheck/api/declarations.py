@@ -156,7 +156,7 @@ def claim(
     ...     bound="(1 - mu/L)**t*eps0",
     ... )
     >>> sgdcheck.judge(descent, scale="quick").verdict
-    'not-refuted'
+    'holds'
     """
     short = tuple((abbreviations or {}).items())
     first = Statement("", relation, bound, _texts(when), (), failure, left, short)

@@ -216,7 +216,8 @@ def displayed(
         letters[letter] = writer.sum([(scaled(c), f"({term})") for term, c in terms])
     multipliers = [writer.number(scaled(fact[0])) for each in facts.values() for fact in each]
     texts = [*letters.values(), *multipliers]
-    if len(multipliers) > _MOST_LINES or max(map(len, texts)) > _LONGEST_TEXT:
+    is_long = len(multipliers) > _MOST_LINES or max(map(len, texts)) > _LONGEST_TEXT
+    if is_long or letters.keys() & {*theorem.parameters, *theorem.update}:
         return shown
     # The squares that the search has used may read better as they are, or completed anew.
     ways = zip(steps(certificate), steps(replace(certificate, multipliers=facts)), strict=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
+from math import inf
 from time import process_time
 from typing import Any
 
@@ -22,17 +23,23 @@ SECONDS = 25.0  # of the processor, for all the statements of a claim and their 
 class Prover:
     """Given `stored` certificates, by their statements' texts, it checks those and seeks none."""
 
-    def __init__(self, claim: Claim, context: Context, stored: Mapping[str, Any] | None) -> None:
+    def __init__(
+        self,
+        claim: Claim,
+        context: Context,
+        stored: Mapping[str, Any] | None,
+        seconds: float = SECONDS,
+    ) -> None:
         self.claim, self.context, self.stored = claim, context, stored
         self.proofs: dict[str, tuple[Theorem, Certificate]] = {}
         self.rejected: list[str] = []  # the stored certificates that do not check
-        self._seconds = SECONDS
+        self._seconds = seconds
 
     @property
     def certificates(self) -> dict[str, Any]:
         return {text: asdict(certificate) for text, (_, certificate) in self.proofs.items()}
 
-    def obstacle(self, statement: Statement, seconds: float = SECONDS) -> str:
+    def obstacle(self, statement: Statement, seconds: float = inf) -> str:
         """Say why the statement is not proved, or nothing if it now is."""
         started, kept = process_time(), (self.stored or {}).get(statement.text)
         try:

@@ -172,10 +172,22 @@ class Region:
             self.bounded.append(is_bounded)
             self.closed.append(ends)
         define(self.names, {variable.name: variable for variable in self.variables})
+        self.names["max()"] = lambda *texts: self._largest(1, texts)
+        self.names["min()"] = lambda *texts: self._largest(-1, texts)
+        self.names["abs()"] = lambda text: self._largest(1, (text, f"-({text})"))
+
+    def _largest(self, sign: int, texts: Sequence[str]) -> Any:
+        values = [evaluate(text, self.names) for text in texts]
+        for value in values:
+            if all(self.is_nonnegative(self.number(sign * (value - other))) for other in values):
+                return value
+        raise NoProofError("a min, max or abs takes both sides; judge each side with a condition")
 
     def _limit(self, name: str, condition: str, side: int) -> tuple[Any, bool]:
         symbol = sympy.Dummy(real=True)
         room, is_reached = gap(condition, self.names | {name: symbol})
+        if not room.is_polynomial(symbol) and f"{name} > 0" in self.theorem.when:
+            room = sympy.cancel(room * symbol)  # as in L <= 1/eta
         slope = sympy.factor(room.diff(symbol))
         if self.sign(self.number(slope)) != side or not room.is_polynomial(symbol):
             raise NoProofError(f"{condition} does not limit {name} from that side")
