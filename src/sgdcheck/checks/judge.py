@@ -80,6 +80,11 @@ class CaseJudgement:
         points = self.witness.points if self.witness else self.compared[0]
         return points.evidence
 
+    @property
+    def is_limit(self) -> bool:
+        """Whether its sampled values, if it has any, are lower confidence limits."""
+        return self.case.role == Role.FOUND or all(p.observation.is_limit for p in self.compared)
+
 
 @dataclass(frozen=True)
 class Judgement:
@@ -228,11 +233,11 @@ def _strongest(
 ) -> CaseJudgement | None:
     """A sample mean can exceed the truth, so it counts only if it refutes, or if none is exact.
 
-    A searched case gives a lower limit in its place, which always counts.
+    A searched case or a simulation that skips updates gives a lower limit, which always counts.
     """
     ranked = [case for case in cases if not np.isnan(score(case))]
     sure = [c for c in ranked if c.evidence != Evidence.SAMPLED or c.verdict == Verdict.REFUTED]
-    counted = [c for c in ranked if not sure or c in sure or c.case.role == Role.FOUND]
+    counted = [c for c in ranked if not sure or c in sure or c.is_limit]
     return max(counted, key=lambda case: round(score(case), 7), default=None)
 
 

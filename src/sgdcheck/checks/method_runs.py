@@ -23,12 +23,20 @@ from sgdcheck.checks.experiment import (
 )
 from sgdcheck.checks.observation import Observation, skipped
 from sgdcheck.checks.quantities import STANDARD
-from sgdcheck.checks.reach import LONGEST_TALLIED, caps, has_moments, longest_run, thinned_plan
+from sgdcheck.checks.reach import (
+    LONGEST_TALLIED,
+    caps,
+    has_moments,
+    longest_run,
+    skipping_plan,
+    thinned_plan,
+)
 from sgdcheck.checks.trajectories import Trajectory, trajectory_plan, worst_case_plan
-from sgdcheck.core.arrays import log_times
+from sgdcheck.core.arrays import Array, log_times
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.formulas import formula
 from sgdcheck.problems.classes import FunctionClass, Word
+from sgdcheck.problems.cones import is_beyond_the_engine
 from sgdcheck.problems.family import LAST, Range
 from sgdcheck.problems.linear import Linear
 from sgdcheck.problems.members import members
@@ -174,7 +182,8 @@ class MethodRuns:
         except InputError as error:
             return known(*(skipped(name, str(error)) for name in quantities))
 
-        is_known = case.role == Role.FOUND or paths.is_deterministic(problem, method)
+        is_skipped = is_beyond_the_engine(problem)
+        is_known = case.role == Role.FOUND or is_skipped or paths.is_deterministic(problem, method)
         law = None if is_known else paths.law(problem, method)
         is_listed = bool(law and law.reach(_MOST_PATHS) >= last)
         is_exact = is_listed or is_known
@@ -187,7 +196,7 @@ class MethodRuns:
         )
         along = Trajectory(
             method,
-            np.array([last]) if self.is_tuned else log_times(last, count),
+            self._times(last, count, is_skipped),
             values,
             "" if "series" in self.ranges else case.get("series", ""),
             note,
@@ -199,6 +208,9 @@ class MethodRuns:
             else tuple(deltas),
             runs=runs,
         )
+        if is_skipped:
+            along = replace(along, symbols={name: float(x) for name, x in values.items()})
+            return skipping_plan(case, context, along, quantities)
         if case.role == Role.WORST_CASE:
             return self._worst_case(case, along)
         if case.role != Role.FOUND and not has_moments(problem, method, quantities):
@@ -224,6 +236,13 @@ class MethodRuns:
                 yield replace(more, symbols={**values, **more.symbols})
 
         return replace(plan, observe=observe)
+
+    def _times(self, last: int, count: int, is_skipped: bool) -> Array:
+        if is_skipped:  # its times exceed every type of integer
+            return np.unique(
+                np.ceil(float(last) / 2 ** np.arange(1 if self.is_tuned else HORIZONS))
+            )
+        return np.array([last]) if self.is_tuned else log_times(last, count)
 
     def _given_length(self, case: Case) -> int:
         return int(case.get(self.length, self.usual_length))

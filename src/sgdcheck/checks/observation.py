@@ -96,7 +96,9 @@ class Observation:
     def tolerance(self) -> Array:
         """The margin that rounding, or a solver, may be responsible for."""
         base = _SOLVER_TOLERANCE if self.worst_case else _BASE_TOLERANCE
-        return self.column(base + 32 * EPSILON * np.asarray(self.updates, dtype=float))
+        # A longer run skips nearly all of its updates, and those add no rounding.
+        updates = np.minimum(self.updates, float(LONGEST_EXACT_HORIZON))
+        return self.column(base + 32 * EPSILON * updates)
 
     def column(self, value: Real) -> Array:
         is_column = isinstance(value, np.ndarray) and value.shape == self.values.shape[:1]

@@ -9,7 +9,7 @@ import numpy as np
 
 from sgdcheck.checks.claim import Statement
 from sgdcheck.checks.experiment import Role
-from sgdcheck.checks.observation import WARM_UP, Evidence, Observation
+from sgdcheck.checks.observation import LONGEST_EXACT_HORIZON, WARM_UP, Evidence, Observation
 from sgdcheck.checks.solve import Measured
 from sgdcheck.core import statistics
 from sgdcheck.core.arrays import Array, Real
@@ -61,7 +61,16 @@ class Points:
         for condition in self.statement.conditions if len(excess) else ():
             symbols = self._symbols_for(condition.names)
             excess = np.maximum(excess, condition.excess(symbols))
+        if self.observation.is_limit:
+            is_far = self.observation.column(self.observation.updates) > LONGEST_EXACT_HORIZON
+            for point in np.flatnonzero(is_far & (excess <= 0)):
+                excess[point] = excess[point] if self._survives_rounding(point) else 1.0
         return excess
+
+    def _survives_rounding(self, point: np.integer) -> bool:
+        sides = [side for c in self.statement.conditions for side in (c.left, c.right)]
+        at = self.observation.at(point)
+        return all(f.survives_rounding(at) for f in (formula(self.statement.bound), *sides))
 
     @property
     def applicable(self) -> Array:
@@ -75,6 +84,8 @@ class Points:
             return self.observation.note
         symbols = self.observation.symbols
         unmet = [c.text for c in self.statement.conditions if np.all(c.excess(symbols) > 0)]
+        if self.observation.is_limit and not unmet:
+            return "needs an upper bound that doubles can evaluate after so many updates"
         return f"needs {unmet[0] if unmet else ' and '.join(self.statement.when)}"
 
     @cached_property

@@ -1,19 +1,22 @@
 """How far a run can be followed, how large it can get, and how to follow a costly one."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from sgdcheck.checks.budget import affordable_passes
-from sgdcheck.checks.experiment import Case, Context, Plan, Results, Role
-from sgdcheck.checks.observation import LONGEST_EXACT_HORIZON, Observation
+from sgdcheck.checks.experiment import Case, Context, Plan, Results, Role, known
+from sgdcheck.checks.observation import LONGEST_EXACT_HORIZON, Observation, skipped
 from sgdcheck.checks.trajectories import Trajectory
-from sgdcheck.core.arrays import Real
+from sgdcheck.core.arrays import Real, squared_norms
+from sgdcheck.core.statistics import ERROR_RATE, lower_limits
 from sgdcheck.problems.constrained import farthest
 from sgdcheck.problems.family import LONGEST_SEARCHED
 from sgdcheck.problems.linear import Linear
 from sgdcheck.problems.problem import Assumption, Problem
-from sgdcheck.solvers import moments
+from sgdcheck.solvers import moments, skipping
 from sgdcheck.solvers.kaczmarz import kaczmarz
 from sgdcheck.solvers.method import Method
 from sgdcheck.solvers.run import Run
@@ -71,6 +74,27 @@ def caps(problem: Problem, along: Trajectory) -> dict[str, Real]:
     start = np.sqrt(problem.eps0)
     limit = max(start, push / model.ridge) if model.ridge else np.inf
     return {"distance": np.minimum(start + push * eta * along.times, limit) ** 2}
+
+
+def skipping_plan(
+    case: Case, context: Context, along: Trajectory, quantities: Sequence[str]
+) -> Plan:
+    """Simulate the cones without their idle updates, and give lower limits on the mean error."""
+    problem, eta = case.problem, skipping.step_size(case.problem, along.method)
+    if eta is None or along.deltas or tuple(quantities) != ("distance",):
+        reason = "needs the expected distance of SGD with single draws and a constant step size"
+        return known(*(skipped(name, reason) for name in quantities))
+
+    def observe(results: Results) -> Iterator[Observation]:
+        points = skipping.iterates(problem, eta, along.times, along.runs, context.rng(case.name))
+        limits = partial(lower_limits, alpha=ERROR_RATE / len(along.times))
+        errors = np.nan_to_num(squared_norms(points), nan=np.inf, posinf=np.inf)
+        note = f"simulated: a lower confidence limit from {along.runs:,} runs"
+        yield from replace(along, note=note).observed(
+            problem, "distance", errors, limits, is_limit=True
+        )
+
+    return Plan(observe)
 
 
 def thinned_plan(problem: Problem, along: Trajectory, quantities: Sequence[str]) -> Plan:

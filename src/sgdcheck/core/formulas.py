@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, reduce
+from math import isclose
 from typing import Any
 
 import mpmath
@@ -18,6 +19,7 @@ from sgdcheck.core.errors import InputError
 from sgdcheck.core.latex import latex
 
 DIGITS = 50
+_DIGITS_OF_ANY_SUM = 400  # enough to add the least double to 1
 _COMPLEX = complex, mpmath.mpc
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
@@ -112,14 +114,18 @@ class Formula:
         with np.errstate(all="ignore"):
             return np.array(_FLOATS.value(self.tree, values), dtype=float)
 
-    def precisely(self, symbols: Mapping[str, float]) -> float:
-        """Return the value in 50-digit arithmetic, rounded once at the end."""
+    def precisely(self, symbols: Mapping[str, float], digits: int = DIGITS) -> float:
+        """Return the value in arithmetic with so many digits, rounded once at the end."""
         values = {name: mpmath.mpf(float(symbols[name])) for name in self.names}
         try:
-            with mpmath.workdps(DIGITS):
+            with mpmath.workdps(digits):
                 return float(_PRECISE.value(self.tree, values))
         except ArithmeticError:
             return float(self(symbols))
+
+    def survives_rounding(self, symbols: Mapping[str, float]) -> bool:
+        """Say whether doubles give its value, as they do not for (1 - 1/t)**t at a huge t."""
+        return isclose(self(symbols), self.precisely(symbols, _DIGITS_OF_ANY_SUM), rel_tol=1e-9)
 
     def substituted(self, name: str, text: str) -> str:
         """Return this formula's text, with another formula in the place of a symbol."""

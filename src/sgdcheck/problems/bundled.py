@@ -12,6 +12,7 @@ from sgdcheck.core.arrays import Array
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.seeds import generator
 from sgdcheck.problems import constrained, datasets, knots, landscapes, parabolas, quadratics
+from sgdcheck.problems.cones import cones
 from sgdcheck.problems.domains import Domain, ball, box, simplex
 from sgdcheck.problems.linear import Linear
 from sgdcheck.problems.losses import ABSOLUTE, CAUCHY, HINGE, LOGISTIC
@@ -175,6 +176,7 @@ BUNDLED: dict[str, Callable[..., Problem]] = {
     ),
     "two parabolas": quadratics.two_parabolas,
     "two hinges": parabolas.two_hinges,
+    "cones": cones,
     "two rows": quadratics.two_rows,
     "three rows": quadratics.three_rows,
     "parabola": lambda start=1.0: parabolas.parabola(start),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
-from math import nan
+from math import isfinite, nan
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -278,7 +278,7 @@ class Problem:
         shown = ("L_max", "L_mean", "L_F", "mu", "sigma2", "sigma", "gradient_bound", "F_star")
         constants = {name: getattr(self.constants, name) for name in shown}
         known = {"n": self.objective.n, "d": self.d, **constants, "Delta": self.Delta}
-        return {name: float(value) for name, value in known.items() if np.isfinite(value)}
+        return {name: float(value) for name, value in known.items() if isfinite(value)}
 
     @cached_property
     def curvature(self) -> float:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from sgdcheck.core.arrays import Array
+from sgdcheck.problems.cones import require_within_the_engine
 from sgdcheck.problems.problem import Problem
 from sgdcheck.solvers.method import Method
 from sgdcheck.solvers.run import Run
@@ -28,6 +29,7 @@ def next_iterates(problem: Problem, w: Array, method: Method) -> tuple[Array, Ar
     """
     from sgdcheck.solvers.ensemble import simulate  # numba is slow to import
 
+    require_within_the_engine(problem)
     probabilities = np.ones(1)
     if method.sampler.random:
         batches, probabilities = method.sampler.outcomes(problem.n)

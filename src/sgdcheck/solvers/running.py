@@ -9,6 +9,7 @@ import numpy as np
 from sgdcheck.core.cores import using
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.seeds import derive
+from sgdcheck.problems.cones import require_within_the_engine
 from sgdcheck.problems.problem import Problem
 from sgdcheck.solvers.agreement import check_engine
 from sgdcheck.solvers.ensemble import simulate_on_threads
@@ -83,6 +84,7 @@ def run(
         raise InputError(
             "run takes a problem and a method, as in run(problem(X, y), sgd(0.1), ...)"
         )
+    require_within_the_engine(problem)
     steps, names = np.atleast_1d(times), list[str]()
     for quantity in [record] if isinstance(record, str) or callable(record) else record:
         method = method if isinstance(quantity, str) else method.measuring(quantity, symbols or {})

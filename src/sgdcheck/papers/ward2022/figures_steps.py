@@ -10,6 +10,7 @@ import numpy as np
 import sgdcheck
 
 from .budgets import PIECEWISE_BEATS_CONSTANT
+from .theorem_1 import FLOOR, SHARP_FLOOR
 
 if TYPE_CHECKING:  # both are slow to import, and every job reads this file
     from matplotlib.figure import Figure
@@ -62,6 +63,39 @@ def constant_step(table: DataFrame) -> Figure:
     figure, row = sgdcheck.panels("Diabetes, a typical problem", "Rare curvature, a hard one")
     for axes, name in zip(row, ("diabetes", "rare curvature"), strict=True):
         sgdcheck.plot_runs(axes, table[table["case"].str.startswith(f"{name}, η")], "t")
+    return figure
+
+
+@sgdcheck.figure(
+    "sgd-sharp-floor",
+    title="In simulation, the cones come close to the sharper floor at every step size tried",
+    caption="The noise floors of Theorem 1 and of our bound, which touch at ηL = 1/2, and the "
+    "expected squared error that three problems reach. That of the cones is a lower confidence "
+    "limit from simulated runs. That of the two hinges is exact, after 20 updates. Rare curvature "
+    "settles at exactly 1/(2 − ηL), which no sum of quadratics exceeds.",
+)
+def sharp_floor(table: DataFrame) -> Figure:
+    figure, (axes,) = sgdcheck.panels("")
+    ends = table[table["role"] == "tight"].sort_values("t").drop_duplicates("case", keep="last")
+    steps, unit = np.linspace(0.02, 1.6, 80), {"L": 1, "mu": 1, "sigma2": 1}
+    rare = sgdcheck.bundled_problem("rare curvature", kappa=10, sigma=1)
+    exact, known = sgdcheck.ExactSGD(rare), rare.constants
+    settled = np.ravel([exact.errors(eta, [10**6]) for eta in steps]) * known.mu / known.sigma2
+    for name, series in {"cones": "cones, simulated", "two hinges": "two hinges"}.items():
+        rows = ends[ends["problem"] == name].assign(series=series, bound=np.nan)
+        sgdcheck.plot_runs(axes, rows, "eta*L", per="eta*sigma2/mu", log="y")
+    quadratics = {"problem": rare.name, "series": "quadratics", "method": "SGD", "value": settled}
+    sgdcheck.plot_runs(
+        axes,
+        quadratics | unit | {"eta": steps},
+        "eta*L",
+        per="eta",
+        log="y",
+        bounds={"Theorem 1": FLOOR, "our floor": SHARP_FLOOR},
+        xlabel=r"step size $\eta L$",
+        ylabel=_ERROR + r" in units of $\eta\sigma^2/\mu$",
+        ylim=(0.4, 50),
+    )
     return figure
 
 

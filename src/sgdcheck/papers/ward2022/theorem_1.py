@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import product
-from math import ceil
+from math import asin, ceil, sqrt
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,8 @@ from ._regimes import rate_and_floor
 CHAPTER = "steps"
 
 RATE, FLOOR = "(1 - 2*eta*mu*(1 - eta*L))", "eta*sigma2/(mu*(1 - eta*L))"
+SHARP_RATE = "(1 - 2*eta*mu*(1 - sqrt(eta*L/2)))"
+SHARP_FLOOR = "eta*sigma2/(mu*(sqrt(2) - sqrt(eta*L))**2)"
 # The error settles on its floor within about this many updates.
 UNTIL_SETTLED = "max(12/(eta*mu), 100)"
 
@@ -26,14 +28,29 @@ def at_three_steps(problem: Problem, context: Context, role: str = "") -> Iterat
         yield Case(problem, given, f"{problem.name}, {series}", role)
 
 
+def on_the_cones(eta: float, context: Context) -> Case:
+    """Fit the widest cone to the angle by which a row throws an iterate that lies at the floor."""
+    tilt, r = 0.25, sqrt(eta / 2)
+    cones = context.problem("cones", count=300, tilt=tilt, angle=1.15 * asin(2 * r * tilt))
+    last = 3 / (eta * cones.constants.mu * (1 - r))  # the sharper rate to this power is exp(-6)
+    runs = context.pick(256, 2048 if context.is_paper else 1024, 8192)
+    return Case(
+        cones, {"eta": eta, "last": last, "replicates": runs}, f"cones, ηL = {eta}", "tight"
+    )
+
+
 def cases(context: Context) -> Iterator[Case]:
     rare = context.problem("rare curvature", kappa=10, sigma=0.1)
     yield from at_three_steps(rare, context, "tight")
     for problem in strongly_convex(context):
         yield from at_three_steps(problem, context)
-    for eta in (0.75, 0.5, 0.45, 0.25):
+    for eta in (0.75, 0.5, 0.45, 0.25, 0.9, 1.2, 1.5):
         hinges = context.problem("two hinges")
         yield Case(hinges, {"eta": eta, "last": 20}, f"two hinges, ηL = {eta}", "tight")
+    for eta in (0.25, 0.5, 0.9, 1.2, 1.5) if context.is_paper else (0.5,):
+        yield on_the_cones(eta, context)
+    for eta in (1.2, 1.5, 1.9):
+        yield Case(rare, {"eta": eta}, f"rare curvature, long step ηL = {eta}", "tight")
     roles = {"worst of two components": "worst-case", "rare curvature": "tight"}
     for sigma, (name, role) in product((0, 1), roles.items()):
         rare = context.problem("rare curvature", kappa=10, sigma=sigma)
@@ -89,7 +106,8 @@ PROOF = sgdcheck.Proof(
         "Both runs have ηL = 1/2. Rare curvature meets co-coercivity and strong convexity with "
         "equality, so only the split of the noise is left. On real data strong convexity loses "
         "too, since most of the error lies in directions that curve more than μ says. These "
-        "losses belong to the two problems: the split loses nothing where gₜ − gₜ* equals gₜ*."
+        "losses belong to the two problems: the split loses nothing where gₜ − gₜ* equals gₜ*, as "
+        "it nearly does on the cones."
     ),
     terms=TERMS,
     where={"rho": RATE},
@@ -178,4 +196,19 @@ SGD_CONSTANT_STEP_PRINTED = sgdcheck.claim(
         printed="Between 1/L and 1/μ the factor 1 − ηL is negative, and so is the floor.",
         corrected_by=SGD_CONSTANT_STEP.id,
     ),
+)
+
+
+SGD_SHARP_FLOOR = sgdcheck.claim(
+    "The error falls linearly for every constant step size below 2/L, to a floor that is never "
+    "above Theorem 1's.",
+    id="sgd-sharp-floor",
+    source="Ours, after Ward's Theorem 1",
+    experiment=EXPERIMENT,
+    quantity="distance",
+    bound=f"{SHARP_RATE}**t*eps0 + {SHARP_FLOOR}",
+    when="eta < 2/L",
+    parts=rate_and_floor(f"{SHARP_RATE}**t*eps0", SHARP_FLOOR),
+    credit="This bound is not in Ward's paper. Chapter 3 proves it, and we do not claim that it is "
+    "new. That its floor cannot be lowered is simulated, and not proved.",
 )
