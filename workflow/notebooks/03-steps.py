@@ -67,9 +67,47 @@ r"""
 On the problems in this figure, line 2 gives away the most. It doubles the noise even at the minimiser, where $g_t=g_t^*$. And its other term
 doubles the curvature that the contraction must absorb, which is what confines $\eta$ below $1/L$.
 
-That describes our cases, and does not show that the floor could be lowered. A measured tightness is only a lower estimate of the
-worst case, and on a problem that we have not tried, line 2 may give away little.
+That loss belongs to these two problems. At $\eta L=1/2$ the cones, which are defined below, reach over nine tenths of the floor in simulation, so there
+all the lines together give away less than a tenth. At any other step size the floor can be lowered, by giving the two terms of line 2 unequal weights.
 
+### A sharper floor
+
+This bound is ours and not Ward's, but the change to the proof is small, and it may well be known.
+
+{{ show.theorem(result["sgd-sharp-floor"]) }}
+
+*Proof.* Let $r=\sqrt{\eta L/2}$, which is below 1, and $\rho=1-2\eta\mu(1-r)$. From line 1 above,
+
+$$\begin{aligned}\mathbb{E}_t\|e_{t+1}\|^2&\leq\|e_t\|^2-2\eta\langle e_t,\nabla F(w_t)\rangle+\frac{\eta^2}{r}\mathbb{E}_t\|g_t-g_t^*\|^2+\frac{\eta^2\sigma^2}{1-r}&&(2')\\&\leq\|e_t\|^2-2\eta(1-r)\langle e_t,\nabla F(w_t)\rangle+\frac{\eta^2\sigma^2}{1-r}&&(3')\\&\leq\rho\|e_t\|^2+\frac{\eta^2\sigma^2}{1-r}&&(4')\end{aligned}$$
+
+- Line 2′ splits the noise with unequal weights: $\|a+b\|^2\leq\|a\|^2/r+\|b\|^2/(1-r)$, since the square is convex.
+- Line 3′ is co-coercivity, with $\eta^2L/r=2\eta r$.
+- Line 4′ is strong convexity, and needs $r<1$.
+
+Since $\mu\leq L$, we have $0<2\eta\mu(1-r)\leq4r^2(1-r)\leq16/27$. So $\rho$ lies between 0 and 1, and line 4′ can be applied $t$ times.
+The noise terms add up to at most $\eta^2\sigma^2/((1-r)(1-\rho))=\eta\sigma^2/(2\mu(1-r)^2)$, which is the floor. $\blacksquare$
+
+At $\eta L=1/2$ this is Theorem 1. Elsewhere its floor is lower, since $(\sqrt2-\sqrt{\eta L})^2=1-\eta L+(1-\sqrt{2\eta L})^2$, and it has no pole at $\eta L=1$.
+Below $\eta L=1/2$ it pays for that with a slower rate than Theorem 1's, since $r>\eta L$ there.
+
+{{ show.finding(result["sgd-sharp-floor"]) }}
+
+**Can the floor be lowered further?** On quadratics the mean of $e_t$ tends to 0, and so does the cross term that line 2′ bounds.
+They therefore settle at no more than $\eta\sigma^2/(\mu(2-\eta L))$, which meets our floor only as $\eta L\to0$. To come close at a longer step size, a problem
+must make all three lines nearly equations. [The cones](../docs/problems.md#cones) do so in the plane. Two rare components $(a^\top w)^2/2+a^\top w$, with $a=(1/4,\pm\sqrt{15}/4)$,
+carry nearly all the noise, and throw the iterate off the first axis. On them $g_t-g_t^*$ is a multiple of $g_t^*$, and the iterate settles where that multiple is about $r/(1-r)$, at which line 2′ is an equation.
+The other components are half the squared distances to 300 nested cones about that axis, with a slight slope that keeps the minimiser at 0. Each cone is drawn twice as often as the next narrower one.
+So they turn the iterate back in small steps, which hardly shorten it, to the axis, where $F$ curves least.
+
+Such a run takes over $10^{92}$ updates, and we [simulate it without the idle ones](../docs/method.md#tightness). It says nothing about SGD in practice, only about what these assumptions allow.
+**That the floor is sharp is simulated, and not proved.** The cones reach over nine tenths of it at five step sizes, and we have no proof that more cones close the gap.
+"""
+
+# %%
+results.show_figure("sgd-sharp-floor")
+
+# %% [markdown]
+r"""
 ### Try it
 
 This is the whole experiment, on a least-squares problem. The step size is given as a share of $1/L$.
@@ -102,7 +140,7 @@ plt.show()
 r"""
 1. Try `share = 0.05`. By what factor do the floor and the time to reach it change?
 2. What is left of the floor with `noise = 0`?
-3. The bound blows up at `share = 0.99`, and ends at 1. Where does the method really stop working? Try `share = 3` and `share = 20`.
+3. Theorem 1's bound blows up at `share = 0.99`, and ends at 1. Where does the method really stop working? Try `share = 3` and `share = 20`.
 
 ## Corollary 1.1: choosing the step size
 

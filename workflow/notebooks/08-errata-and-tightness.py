@@ -74,7 +74,9 @@ r"""
 *Tightness* is the largest ratio of measurement to bound. Most bounds are equations at the start, so the
 first updates do not count. A tightness near 1 means that the bound as a whole cannot be lowered, though
 one of its terms may be. A low tightness does not show that a bound is loose, since a problem that we have not tried may come closer.
-Our problems attain Theorem 1's rate and stay below its floor, but that is no reason to think that the floor can be lowered. The gap
+Theorem 1's floor is an example. The search reaches less than two thirds of it, but [the cones](../docs/problems.md#cones), which were built for the purpose, reach over nine tenths at $\eta L=1/2$.
+At every other step size [chapter 3](03-steps.ipynb) proves a lower floor, and the cones come as close to that one. Their values are lower confidence limits
+from a simulation, so the sharpness of either floor is simulated and not proved. The gap
 to the real data is no flaw in a theorem: it is the price of covering every problem with those constants.
 """
 
@@ -131,7 +133,8 @@ r"""
 ## Try it
 
 Ask for a constant instead of guessing it. How large must the floor of Theorem 1 be? The answer is what the
-cases tried need, and other problems may need more. Our quadratics need less than 1, and components that bend, such as the [two hinges](../docs/problems.md#two-hinges), exceed it. Put
+cases tried need, and other problems may need more. Quadratics need at most 2/3, the [two hinges](../docs/problems.md#two-hinges) need 1.2, and the simulated cones need the most.
+Theorem 1 shows that 2 is enough. Put
 `C` somewhere else, or drop the condition.
 """
 

@@ -51,9 +51,11 @@ def ranges_of_constants(cases: Iterable[Measured]) -> dict[str, dict[str, list[f
     """
     values: dict[str, dict[str, list[float]]] = {}
     for case in cases:
+        # One component in n gives constants as small as 1/n, which are no rounding.
+        least = _ROUNDING if case.constants.get("n", 1) < 1 / _ROUNDING else 0.0
         for name, value in case.constants.items() if case.role != Role.USER else ():
             seen = values.setdefault(case.problem, {}).setdefault(name, [np.inf, -np.inf])
-            value = 0.0 if abs(value) < _ROUNDING else value
+            value = 0.0 if abs(value) < least else value
             seen[:] = min(seen[0], value), max(seen[1], value)
     return values
 

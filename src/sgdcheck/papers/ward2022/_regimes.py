@@ -13,8 +13,8 @@ def dominant(term: str) -> str:
     return f"{term} >= 0.99*bound"
 
 
-def rate_and_floor(rate: str, floor: str) -> dict[str, tuple[str, ...]]:
-    return {"rate": (dominant(rate), "bound <= eps0/2"), "floor": (dominant(floor),)}
+def rate_and_floor(rate: str, floor: str, name: str = "floor") -> dict[str, tuple[str, ...]]:
+    return {"rate": (dominant(rate), "bound <= eps0/2"), name: (dominant(floor),)}
 
 
 def start_and_noise(start: str, noise: str) -> dict[str, tuple[str, ...]]:

@@ -10,7 +10,7 @@ import numpy as np
 import sgdcheck
 
 from .budgets import PIECEWISE_BEATS_CONSTANT
-from .theorem_1 import FLOOR, SHARP_FLOOR
+from .theorem_1 import FLOOR
 
 if TYPE_CHECKING:  # both are slow to import, and every job reads this file
     from matplotlib.figure import Figure
@@ -68,34 +68,31 @@ def constant_step(table: DataFrame) -> Figure:
 
 @sgdcheck.figure(
     "sgd-sharp-floor",
-    title="In simulation, the cones come close to the sharper floor at every step size tried",
+    title="In simulation, the cones come close to the sharper floor at five step sizes",
     caption="The noise floors of Theorem 1 and of our bound, which touch at ηL = 1/2, and the "
     "expected squared error that three problems reach. That of the cones is a lower confidence "
-    "limit from simulated runs. That of the two hinges is exact, after 20 updates. Rare curvature "
-    "settles at exactly 1/(2 − ηL), which no sum of quadratics exceeds.",
+    "limit from simulated runs. That of the two hinges is exact, after 20 updates. The quadratics "
+    "are rare curvature, which settles at exactly 1/(2 − ηL).",
 )
 def sharp_floor(table: DataFrame) -> Figure:
     figure, (axes,) = sgdcheck.panels("")
-    ends = table[table["role"] == "tight"].sort_values("t").drop_duplicates("case", keep="last")
-    steps, unit = np.linspace(0.02, 1.6, 80), {"L": 1, "mu": 1, "sigma2": 1}
     rare = sgdcheck.bundled_problem("rare curvature", kappa=10, sigma=1)
-    exact, known = sgdcheck.ExactSGD(rare), rare.constants
-    settled = np.ravel([exact.errors(eta, [10**6]) for eta in steps]) * known.mu / known.sigma2
-    for name, series in {"cones": "cones, simulated", "two hinges": "two hinges"}.items():
+    exact, known, steps = sgdcheck.ExactSGD(rare), rare.constants, np.linspace(0.02, 1.56, 78)
+    symbols = {"eta": steps, "L": known.L_max, "mu": known.mu, "sigma2": known.sigma2}
+    quadratics = {
+        "problem": rare.name,
+        "series": "quadratics",
+        "value": np.ravel([exact.errors(eta, [10**6]) for eta in steps]),
+        "source": "our floor",
+        "bound": sgdcheck.bound_value("sgd-sharp-floor", eps0=0, t=0, **symbols),
+    }
+    scales: dict[str, Any] = {"x": "eta*L", "per": "eta*sigma2/mu", "log": "y", "ylim": (0.4, 45)}
+    sgdcheck.plot_runs(axes, quadratics | symbols, bounds={"Theorem 1's floor": FLOOR}, **scales)
+    ends = table[table["role"] == "tight"].sort_values("t").drop_duplicates("case", keep="last")
+    for name, series in {"two hinges": "two hinges", "cones": "cones, simulated"}.items():
         rows = ends[ends["problem"] == name].assign(series=series, bound=np.nan)
-        sgdcheck.plot_runs(axes, rows, "eta*L", per="eta*sigma2/mu", log="y")
-    quadratics = {"problem": rare.name, "series": "quadratics", "method": "SGD", "value": settled}
-    sgdcheck.plot_runs(
-        axes,
-        quadratics | unit | {"eta": steps},
-        "eta*L",
-        per="eta",
-        log="y",
-        bounds={"Theorem 1": FLOOR, "our floor": SHARP_FLOOR},
-        xlabel=r"step size $\eta L$",
-        ylabel=_ERROR + r" in units of $\eta\sigma^2/\mu$",
-        ylim=(0.4, 50),
-    )
+        sgdcheck.plot_runs(axes, rows, scatter=name == "cones", **scales)
+    axes.set(xlabel=r"step size $\eta L$", ylabel=_ERROR + r" in units of $\eta\sigma^2/\mu$")
     return figure
 
 

@@ -11,7 +11,7 @@ import sgdcheck
 from sgdcheck import Case, Context, Erratum, Problem, Range, Step
 
 from ._problems import STRONGLY_CONVEX_SUM, strongly_convex
-from ._regimes import rate_and_floor
+from ._regimes import dominant, rate_and_floor
 
 CHAPTER = "steps"
 
@@ -32,7 +32,7 @@ def on_the_cones(eta: float, context: Context) -> Case:
     """Fit the widest cone to the angle by which a row throws an iterate that lies at the floor."""
     tilt, r = 0.25, sqrt(eta / 2)
     cones = context.problem("cones", count=300, tilt=tilt, angle=1.15 * asin(2 * r * tilt))
-    last = 3 / (eta * cones.constants.mu * (1 - r))  # the sharper rate to this power is exp(-6)
+    last = 3 / (eta * cones.constants.mu * (1 - r))  # SHARP_RATE to this power is exp(-6)
     runs = context.pick(256, 2048 if context.is_paper else 1024, 8192)
     return Case(
         cones, {"eta": eta, "last": last, "replicates": runs}, f"cones, ηL = {eta}", "tight"
@@ -47,10 +47,15 @@ def cases(context: Context) -> Iterator[Case]:
     for eta in (0.75, 0.5, 0.45, 0.25, 0.9, 1.2, 1.5):
         hinges = context.problem("two hinges")
         yield Case(hinges, {"eta": eta, "last": 20}, f"two hinges, ηL = {eta}", "tight")
+    # A user's bound gets only the step size at which Theorem 1 is tightest, to save time.
     for eta in (0.25, 0.5, 0.9, 1.2, 1.5) if context.is_paper else (0.5,):
         yield on_the_cones(eta, context)
     for eta in (1.2, 1.5, 1.9):
         yield Case(rare, {"eta": eta}, f"rare curvature, long step ηL = {eta}", "tight")
+    at_rest = context.problem("rare curvature", kappa=1, sigma=0.1, w0=0.0)
+    yield Case(
+        at_rest, {"eta": 2.002, "last": 10**4}, "rare curvature, just beyond ηL = 2", "tight"
+    )
     roles = {"worst of two components": "worst-case", "rare curvature": "tight"}
     for sigma, (name, role) in product((0, 1), roles.items()):
         rare = context.problem("rare curvature", kappa=10, sigma=sigma)
@@ -177,7 +182,7 @@ SGD_CONSTANT_STEP = sgdcheck.claim(
     bound=f"{RATE}**t*eps0 + {FLOOR}",
     when="eta < 1/L",
     proof=PROOF,
-    parts=rate_and_floor(f"{RATE}**t*eps0", FLOOR),
+    parts=rate_and_floor(f"{RATE}**t*eps0", FLOOR, "floor in simulation"),
 )
 
 
@@ -208,7 +213,9 @@ SGD_SHARP_FLOOR = sgdcheck.claim(
     quantity="distance",
     bound=f"{SHARP_RATE}**t*eps0 + {SHARP_FLOOR}",
     when="eta < 2/L",
-    parts=rate_and_floor(f"{SHARP_RATE}**t*eps0", SHARP_FLOOR),
+    # Quadratics attain this floor as the step size vanishes, which says nothing of longer steps.
+    parts=rate_and_floor(f"{SHARP_RATE}**t*eps0", SHARP_FLOOR)
+    | {"floor for ηL ≥ 1/4 in simulation": (dominant(SHARP_FLOOR), "eta*L >= 1/4")},
     credit="This bound is not in Ward's paper. Chapter 3 proves it, and we do not claim that it is "
     "new. That its floor cannot be lowered is simulated, and not proved.",
 )
