@@ -133,7 +133,7 @@ r"""
 ## Try it
 
 Ask for a constant instead of guessing it. How large must the floor of Theorem 1 be? The answer is what the
-cases tried need, and other problems may need more. Quadratics need at most 2/3, the [two hinges](../docs/problems.md#two-hinges) need 1.2, and the simulated cones need the most.
+cases tried need, and other problems may need more. Quadratics need at most 2/3, the [two hinges](../docs/problems.md#two-hinges) need more than 1, and the simulated cones need the most.
 Theorem 1 shows that 2 is enough. Put
 `C` somewhere else, or drop the condition.
 """
