@@ -10,6 +10,7 @@ import numpy as np
 import sgdcheck
 
 from .budgets import PIECEWISE_BEATS_CONSTANT
+from .theorem_1 import FLOOR
 
 if TYPE_CHECKING:  # both are slow to import, and every job reads this file
     from matplotlib.figure import Figure
@@ -62,6 +63,36 @@ def constant_step(table: DataFrame) -> Figure:
     figure, row = sgdcheck.panels("Diabetes, a typical problem", "Rare curvature, a hard one")
     for axes, name in zip(row, ("diabetes", "rare curvature"), strict=True):
         sgdcheck.plot_runs(axes, table[table["case"].str.startswith(f"{name}, η")], "t")
+    return figure
+
+
+@sgdcheck.figure(
+    "sgd-sharp-floor",
+    title="In simulation, the cones come close to the sharper floor at five step sizes",
+    caption="The noise floors of Theorem 1 and of our bound, which touch at ηL = 1/2, and the "
+    "expected squared error that three problems reach. That of the cones is a lower confidence "
+    "limit from simulated runs. That of the two hinges is exact, after 20 updates. The quadratics "
+    "are rare curvature, which settles at exactly 1/(2 − ηL).",
+)
+def sharp_floor(table: DataFrame) -> Figure:
+    figure, (axes,) = sgdcheck.panels("")
+    rare = sgdcheck.bundled_problem("rare curvature", kappa=10, sigma=1)
+    exact, known, steps = sgdcheck.ExactSGD(rare), rare.constants, np.linspace(0.02, 1.56, 78)
+    symbols = {"eta": steps, "L": known.L_max, "mu": known.mu, "sigma2": known.sigma2}
+    quadratics = {
+        "problem": rare.name,
+        "series": "quadratics",
+        "value": np.ravel([exact.errors(eta, [10**6]) for eta in steps]),
+        "source": "our floor",
+        "bound": sgdcheck.bound_value("sgd-sharp-floor", eps0=0, t=0, **symbols),
+    }
+    scales: dict[str, Any] = {"x": "eta*L", "per": "eta*sigma2/mu", "log": "y", "ylim": (0.4, 45)}
+    sgdcheck.plot_runs(axes, quadratics | symbols, bounds={"Theorem 1's floor": FLOOR}, **scales)
+    ends = table[table["role"] == "tight"].sort_values("t").drop_duplicates("case", keep="last")
+    for name, series in {"two hinges": "two hinges", "cones": "cones, simulated"}.items():
+        rows = ends[ends["problem"] == name].assign(series=series, bound=np.nan)
+        sgdcheck.plot_runs(axes, rows, scatter=name == "cones", **scales)
+    axes.set(xlabel=r"step size $\eta L$", ylabel=_ERROR + r" in units of $\eta\sigma^2/\mu$")
     return figure
 
 
