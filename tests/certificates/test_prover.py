@@ -306,7 +306,7 @@ class Numbers:
             "grad": lambda x, i=None: self.f.grad(self.rows(x), i),
             "value": lambda x, i=None: self.f.value(self.rows(x), i).mean() - least,
             "project": lambda x: self.f.project(self.rows(x)),
-            "mean": lambda x: self.rows(x).mean(axis=0),
+            "expected": lambda x: self.rows(x).mean(axis=0),
             "dot": (dot := lambda u, v: (self.rows(u) * v).sum(axis=1).mean()),
             "sq": lambda u: dot(u, u),
         }
@@ -398,6 +398,8 @@ def test_each_obligation_along_real_runs(prover, rng):
             )
 
         for t, (state, following) in enumerate(real_run(numbers, method, theorem, rng)):
+            if 0 < numbers("value(w)", **state) < 1e-5 * abs(problem.constants.F_star):
+                break  # F - F* would be lost in rounding
             after = {f"{name}_next": value for name, value in following.items()}
             for name, text in theorem.update.items():
                 assert np.allclose(numbers(text, **state), following[name], rtol=1e-9, atol=1e-12)
@@ -452,7 +454,8 @@ def real_run(numbers, method, theorem, rng):
 
 def product_of(numbers, key, state):
     vectors = [f"{atom[1:]} - mean({atom[1:]})" if atom[0] == "~" else atom for atom in key]
-    return numbers(f"dot({', '.join(vectors)})" if len(key) == 2 else key[0], **state)
+    text = f"dot({', '.join(vectors)})" if len(key) == 2 else key[0]
+    return numbers(text.replace("mean(", "expected("), **state)
 
 
 def really_after(numbers, term, state, following, tables):

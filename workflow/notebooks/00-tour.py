@@ -40,7 +40,8 @@ results.show_table(verdicts.groupby("verdict").size().reset_index(name="statemen
 
 # %% [markdown]
 r"""
-A *case* is one problem with one choice of parameters. *Holds* is evidence on the cases tried, and *refuted*
+A *case* is one problem with one choice of parameters. A few statements are *proved*, by [a certificate](../docs/proofs.md) that is checked exactly.
+Otherwise *holds* is evidence on the cases tried, and *refuted*
 comes with a counterexample. *Depends* is for a remark in prose that is true of some problems and not of others.
 *Not-refuted* means that the runs are too few to decide, *vacuous* that the bound is no better than the start, and *not-applicable*
 that a hypothesis fails. Where we test a remark by a criterion of our own, a case *meets* or *misses* it.

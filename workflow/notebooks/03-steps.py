@@ -44,6 +44,15 @@ $\mathbb{E}_t$ the expectation over the next draw alone. Line 3 uses [co-coerciv
 {{ show.proof(result["proof-of-theorem-1"]) }}
 
 {{ show.finding(result["sgd-constant-step"]) }}
+
+sgdcheck finds that [certificate](../docs/proofs.md) from the statement alone, and [a script](../figures/steps/sgd-constant-step.py) checks it.
+It is the proof above as one identity, with a term for what each line gives away.
+
+<details><summary>The certificate</summary>
+
+{{ show.certificate(result["sgd-constant-step"]) }}
+
+</details>
 """
 
 # %%

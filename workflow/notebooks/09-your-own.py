@@ -88,6 +88,20 @@ r"""
 This counterexample breaks the constant. For a small $c\mu$ the order fails too: without noise, a parabola's squared error
 falls only like $t^{-2c\mu}$. `outcome.script` holds a program that reproduces the counterexample with NumPy alone.
 
+A true bound can come back [proved](../docs/proofs.md). This one is Theorem 3.1 of Gower and others (2019).
+"""
+
+# %%
+gower = sgdcheck.bound(
+    "sgd-constant-step", "(1 - eta*mu)**t*eps0 + 2*eta*sigma2/mu", when="eta <= 1/(2*L)"
+)
+outcome = sgdcheck.judge(gower, scale="quick")
+outcome.verdict, outcome.evidence
+
+# %% [markdown]
+r"""
+Display `outcome` to read the certificate. `outcome.proof` holds a program that checks it with SymPy alone.
+
 ## Is my method right?
 
 A method is one short function, which reads like its algorithm box. This one clips each gradient to length

@@ -213,6 +213,7 @@ SGD_SHARP_FLOOR = sgdcheck.claim(
     quantity="distance",
     bound=f"{SHARP_RATE}**t*eps0 + {SHARP_FLOOR}",
     when="eta < 2/L",
+    hint="(1 - sqrt(eta*L/2))*grad(w, i) - grad(w_star, i)",
     # Quadratics attain this floor as the step size vanishes, which says nothing of longer steps.
     parts=rate_and_floor(f"{SHARP_RATE}**t*eps0", SHARP_FLOOR)
     | {"floor for ηL ≥ 1/4 in simulation": (dominant(SHARP_FLOOR), "eta*L >= 1/4")},
