@@ -19,7 +19,7 @@ import sgdcheck
 from sgdcheck import Range, Start
 from sgdcheck.checks.catalogue import built_in
 from sgdcheck.checks.certificates.candidates import RULES
-from sgdcheck.checks.certificates.obligations import obligations
+from sgdcheck.checks.certificates.obligations import Certificate, check, obligations
 from sgdcheck.checks.certificates.prover import Prover
 from sgdcheck.checks.certificates.region import NoProofError, Region, Theorem
 from sgdcheck.checks.certificates.world import World
@@ -82,6 +82,10 @@ TRUE = {
         "mean-gradient",
         "eta*L*sigma**2 + 2*Delta/(eta*T)",
         "eta <= 1/L",
+    ),
+    "one update late": lambda: descent(STRONG, "distance", "(1 - mu/L)**(t - 1)*eps0"),
+    "from the second update": lambda: sgd(
+        "smooth, convex", "excess", "eps0/(2*eta*(t - 1))", ["eta <= 1/L", "t > 1"]
     ),
     "Polyak-Lojasiewicz": lambda: descent("smooth, PL", "excess", "(1 - mu/L)**t*Delta"),
     "convex descent": lambda: descent("smooth, convex", "excess", "2*L*eps0/(t + 4)"),
@@ -162,6 +166,7 @@ def ran(script, folder):
             "'smooth', 'Polyak-Lojasiewicz', 'finite sum'",
         ),
         ("'distance'", "'excess'"),
+        ("['smooth',", "['smooth', 'regulariser',"),
         ("'co-coercivity of the components',", "'strong co-coercivity of the components',"),
     ],
 )
@@ -249,6 +254,29 @@ def test_no_killed_mutant_is_proved(name, root):
         assert Prover(claim, Context(), borrowed).obstacle(mutant), text
 
 
+def test_a_condition_of_no_noise_is_used():
+    bound = "(1 - eta*mu)**t*eps0"
+    assert not attempt(like_theorem_1(bound, when=[SHORT, "sigma2 == 0"]))[1]
+    assert attempt(like_theorem_1(bound, when=[SHORT, "sigma2 <= 1"]))[1]
+
+
+def test_a_further_symbol_cannot_hide_the_state_from_the_check():
+    update, where = {"w": "w - 100/L*grad(w)"}, {"e": "w - w_star"}
+    theorem = Theorem(["smooth", "convex"], [], [], where, {}, update, [], 1, "distance", "eps0")
+    constant = {"k": {"1": "1"}, "V": {"sq(e)": "1", "eps0": "-1"}}
+    with pytest.raises(NoProofError):
+        check(theorem, Certificate([], [], "1", constant))
+
+
+def with_floor(**where):
+    bound = "(1 - eta*mu)**t*eps0 + C*eta*sigma2/mu"
+    return sgd(f"{STRONG}, finite sum", "distance", bound, SHORT, where=where)
+
+
+def from_text(eta):
+    return sgdcheck.sgd(f"{eta}/sqrt(t + 1)")
+
+
 def two_faced(eta):
     return sgdcheck.sgd(3 * eta if isinstance(eta, float) else eta)
 
@@ -267,6 +295,11 @@ def two_faced(eta):
         (lambda: like_theorem_1("eps0 + F_star"), "nothing of F_star"),
         (lambda: like_theorem_1("eps0 + eta*sigma2/mu/sqrt(t)"), "none of the forms"),
         (lambda: sgd(STRONG, "distance", "eps0", SHORT, two_faced), "not the same on symbols"),
+        (lambda: with_floor(C="1.9*B", B="2"), "B has two meanings"),
+        (lambda: with_floor(C=lambda L: 1.9 if np.isscalar(L) else 2), "not the same on symbols"),
+        (lambda: sgd(STRONG, "distance", "eps0", SHORT, from_text), "on symbols it fails"),
+        (lambda: sgd(STRONG, "distance", "eps0", "L <= 1"), "cannot use the condition L <= 1"),
+        (lambda: descent("smooth, convex", "excess", "L*eps0/(t - 1)"), "not be positive at t = 1"),
         (lambda: sgd(STRONG, "distance", "eps0", SHORT, assumes=[]), "assumes less"),
         (lambda: sgd(STRONG, "distance", "eps0", SHORT, where={"L": "mu"}), "two meanings"),
         (lambda: sgd(STRONG, "distance", "eps0", hint="w**2"), "no vector"),

@@ -57,6 +57,13 @@ def test_a_claim_is_proved_only_if_all_its_statements_are():
     ]
 
 
+def test_an_own_case_with_another_method_refutes_without_a_contradiction():
+    given = {"method": lambda: sgdcheck.sgd(3.0), "last": 5}
+    case = sgdcheck.Case(sgdcheck.bundled_problem("parabola"), given)
+    outcome = sgdcheck.judge(descent(bound="L*eps0/(2*t)", cases=[case]), scale="quick")
+    assert (outcome.verdict, outcome.evidence, outcome.proof) == ("refuted", "exact", None)
+
+
 def test_the_audit_proves_the_survivors_that_it_can():
     mutants = sgdcheck.judge(descent(bound="L*eps0/t", id="loose"), scale="quick").summary[
         "mutants"

@@ -7,7 +7,7 @@ from textwrap import fill
 from typing import Any
 
 from sgdcheck.checks import witness
-from sgdcheck.checks.audit import Audit, Mutant, audit
+from sgdcheck.checks.audit import Audit, audit
 from sgdcheck.checks.claim import Claim, Statement, Verdict
 from sgdcheck.checks.experiment import Case, Context, Role
 from sgdcheck.checks.free_constant import FreeConstant, fixed_at, smallest_constant
@@ -19,14 +19,12 @@ from sgdcheck.checks.search import CLEAR, HardCase, Search, by_margin, on_sure_e
 from sgdcheck.checks.solve import TIGHTEST, Measured, measure, measure_all
 from sgdcheck.core.arrays import log_times
 from sgdcheck.core.cores import shared_out
-from sgdcheck.core.errors import InternalError
 from sgdcheck.solvers.run import Run
 
 # How many families go on to climb for a tightness, and the margin at which one is reached.
 _LEADING, _ATTAINED = 4, -0.001
 # At each scale: the cases of a family's survey, and the unit of the climbs' budgets.
 SURVEYED, CLIMBED = (48, 128, 1024), (200, 700, 8000)
-_SECONDS_FOR_A_MUTANT, BY_CERTIFICATE = 5.0, "certificate"
 
 
 @dataclass(frozen=True)
@@ -85,51 +83,14 @@ def search_claim(
     known: Known | None = None,
 ) -> Findings:
     """Try to refute the claim and to prove it. Given what is `known`, only check that again."""
+    from sgdcheck.checks.certificates.verdicts import with_proofs  # SymPy is slow to import
+
     findings = _attacked(claim, context, fixed, report, known)
     if claim.kind != "theorem":
         return findings
     report("looking for a proof")
-    return _with_proofs(findings, findings.settled(claim), context, fixed, known)
-
-
-def _with_proofs(
-    findings: Findings,
-    claim: Claim,
-    context: Context,
-    fixed: Sequence[Measured],
-    known: Known | None,
-) -> Findings:
-    from sgdcheck.checks.certificates.prover import Prover  # SymPy is slow to import
-
-    prover = Prover(claim, context, known.certificates if known else None)
-    unproved = next(filter(None, map(prover.obstacle, claim.statements)), "")
-    proved = [s for s in claim.statements if s.text in prover.proofs]
-    for statement in proved:
-        alone = replace(claim, statement=statement, also=())
-        if (judgement := judge(alone, findings.beside(fixed))).verdict == Verdict.REFUTED:
-            raise _contradiction(statement, judgement.deciding[0].case)
-
-    def certified(mutant: Mutant) -> Mutant:
-        is_tried = not mutant.killer or mutant.statement.text in (prover.stored or ())
-        if not is_tried or prover.obstacle(mutant.statement, _SECONDS_FOR_A_MUTANT):
-            return mutant
-        if mutant.killer:
-            raise _contradiction(mutant.statement, mutant.killer)
-        return replace(mutant, proof=BY_CERTIFICATE)
-
-    audits = [replace(one, mutants=[*map(certified, one.mutants)]) for one in findings.audits]
-    kept = replace(findings.known, certificates=prover.certificates)
-    findings = replace(findings, audits=audits, known=kept, rejected=prover.rejected)
-    if unproved or judge(claim, findings.beside(fixed)).verdict == Verdict.NOT_APPLICABLE:
-        return replace(findings, unproved=unproved)
-    proofs, script = prover.written()
-    return replace(findings, proofs=proofs, script=script)
-
-
-def _contradiction(statement: Statement, case: Measured) -> InternalError:
-    return InternalError(
-        f"'{statement.text}' is both proved and refuted, by the case {case.name!r}"
-    )
+    stored = known.certificates if known else None
+    return with_proofs(findings, findings.settled(claim), context, fixed, stored)
 
 
 def _attacked(

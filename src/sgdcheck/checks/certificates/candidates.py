@@ -1,6 +1,5 @@
 """What the search tries: the parameters' limits, the rate, the potential and the inequalities."""
 
-import ast
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -19,7 +18,7 @@ from sgdcheck.checks.certificates.world import (
     Linear,
     World,
 )
-from sgdcheck.core.grammar import names
+from sgdcheck.core.grammar import names, syntax
 
 _OF_PAIRS = [rule + of for rule in BETWEEN_POINTS for of in ("", OF_COMPONENTS)]
 RULES = [*AT_POINTS, *_OF_PAIRS]  # the plainest first
@@ -150,7 +149,7 @@ def potentials(region: Region, hint: Sequence[str]) -> Iterator[list[str]]:
 
 
 def _is_of_an_update(text: str) -> bool:
-    return any(n == "i" or n.endswith("_next") for n in names(ast.parse(text, mode="eval").body))
+    return any(n == "i" or n.endswith("_next") for n in names(syntax(text)))
 
 
 def inequalities(
@@ -176,6 +175,7 @@ def inequalities(
     yield from (("projection", *pair) for pair in product(texts(world.projected), feasible))
     yield from (("diameter", *pair) for pair in combinations(feasible, 2) if "R**2" in amounts)
     yield from product(["amount"], amounts)
+    yield "interpolation regime", "w"
     yield from product(["optimality"], feasible)
     yield from product(["bounded components", "bounded variance"], sampled)
     yield from product(

@@ -17,6 +17,7 @@ from sgdcheck.checks.certificates.obligations import (
     SIZES,
     Certificate,
     doubled_matrix,
+    first_time,
     gram_blocks,
     remainders,
     split,
@@ -66,11 +67,10 @@ if __name__ == "__main__":
             check(Theorem(**theorem), Certificate(**certificate))
         except NoProofError as error:
             raise SystemExit(f"NOT PROVED: {{statement}}\\n{{error}}") from None
-        print(f"Proved, for every t >= 1: {{statement}}")
-        print("  on the class:", ", ".join(theorem["on"]))
-        for name, text in (theorem["where"] | theorem["update"]).items():
-            print(f"  with {{name}}", "<-" if name in theorem["update"] else "=", text)
-        print("  if", " and ".join(theorem["when"]) or "nothing else")
+        print(f"Proved: {{statement}}")
+        for key, value in theorem.items():
+            if value and key not in ("quantity", "bound"):
+                print(f"  {{key}}: {{value}}")
 '''
 
 
@@ -184,6 +184,9 @@ def displayed(
     of = Region(theorem, certificate.limits, certificate.roots)
     writer, bound = _Writer(of, certificate, notation), split(of)
     limits = [_compact(text) for _, *texts in certificate.limits for text in texts if text]
+    limits += [f"t >= {first}"] if (first := first_time(theorem)) > 1 else []
+    limits += ["sigma2 = 0"] if "sigma2 <= 0" in theorem.when else []
+    limits += ["L = L_F"] if theorem.where.get("L_F") == "L" else []
     facts = {
         name: [fact for fact in facts if fact[1] != "square"]
         for name, facts in certificate.multipliers.items()

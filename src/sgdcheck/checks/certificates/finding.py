@@ -25,6 +25,7 @@ from sgdcheck.checks.certificates.obligations import (
 from sgdcheck.checks.certificates.programs import SCALE, Clock, System, Unknown, needed
 from sgdcheck.checks.certificates.region import NoProofError, Region, Theorem
 from sgdcheck.checks.certificates.world import Linear, World
+from sgdcheck.core.grammar import names, syntax
 
 _NONE_EXISTS = "for some of its parameters, no potential that was tried works for one step"
 _NOT_EXACT = "a potential works at each point tried, but none was found for the whole range"
@@ -34,7 +35,7 @@ _HIGHEST_DEGREE = 6
 def find(theorem: Theorem, hint: Sequence[str], clock: Clock) -> Certificate:
     """Return a certificate that has been checked, or raise NoProofError with the reason."""
     reason = _NONE_EXISTS
-    for blank, region in regions(theorem, hint, clock):
+    for blank, region in (tried := regions(theorem, hint, clock)):
         for terms, rate in product(potentials(region, hint), rates(region)):
             system = _system(obligations(region, rate, terms, terms), hint)
             plain = _only(system, lambda unknown: not _is_square(unknown))
@@ -44,9 +45,18 @@ def find(theorem: Theorem, hint: Sequence[str], clock: Clock) -> Certificate:
                     with suppress(NoProofError):
                         check(theorem, certificate := _written(replace(blank, rate=rate), values))
                         return certificate
-        if free := [name for name, _, upper in blank.limits if not upper]:
-            reason = f"{reason.partition(';')[0]}; no condition limits {free[-1]} from above"
-    raise NoProofError(reason)
+    raise NoProofError(reason + _unused(theorem, tried[0][0]))
+
+
+def _unused(theorem: Theorem, blank: Certificate) -> str:
+    """Name what the author may have meant as a hypothesis, and the search could not use."""
+    limited = {name for name, _, upper in blank.limits if upper} | {"t", "T", "sigma2"}
+    limits = {text for row in blank.limits for text in row}
+    for text in theorem.when:
+        if text not in limits and not limited & names(syntax(text)):
+            return f"; it cannot use the condition {text}"
+    free = [name for name, _, upper in blank.limits if not upper]
+    return f"; no condition limits {free[-1]} from above" if free else ""
 
 
 def _system(goals: dict[str, Obligation], hint: Sequence[str]) -> System:

@@ -50,7 +50,8 @@ class Bound:
     floor: Linear
     falling: Linear
     shift: Any = None
-    # Each as its rate, or else two lower limits of it, the better one last; and its factor.
+    # Each as its rate and its factor. Where the term is only bounded from below, which needs that
+    # its factor is not negative, there are two rates, with the better one last.
     geometric: Sequence[tuple[list[Any], Linear]] = ()
 
 
@@ -81,8 +82,7 @@ def split(region: Region) -> Bound:
             powers = part.as_powers_dict().items()
             if not all(base in rates and exponent.is_Integer for base, exponent in powers):
                 raise NoProofError(OTHER_FORM)
-            rate = sympy.powsimp(part.xreplace(rates))
-            terms.append((_lower_limits(region, rate), amount(region, factor)))
+            terms.append(_geometric(region, sympy.powsimp(part.xreplace(rates)), factor))
         return Bound(floor, sum((factor for _, factor in terms), Linear(region)), None, terms)
     if rates or not bound.is_rational_function(TIME):
         raise NoProofError(OTHER_FORM)
@@ -94,11 +94,16 @@ def split(region: Region) -> Bound:
     return Bound(amount(region, sympy.cancel(floor)), amount(region, falling), region.number(shift))
 
 
-def _lower_limits(region: Region, rate: Any) -> list[Any]:
-    if not isinstance(rate, sympy.exp):
-        return [region.number(rate)]
-    y = region.number(rate.args[0])  # exp(y) >= 1 + y, and so exp(y/2) >= 1 + y/2
-    return [1 + y, (1 + y / 2) ** 2 if region.is_nonnegative(2 + y) else 1 + y]
+def _geometric(region: Region, rate: Any, factor: Any) -> tuple[list[Any], Linear]:
+    A = amount(region, factor)
+    if isinstance(rate, sympy.exp):
+        y = region.number(rate.args[0])  # exp(y) >= 1 + y, and so exp(y/2) >= 1 + y/2
+        return [1 + y, (1 + y / 2) ** 2 if region.is_nonnegative(2 + y) else 1 + y], A
+    rho = region.number(rate)
+    has_pole = any(not region.sign(region.field(c.denom)) for _, c in A.terms)
+    if has_pole and region.is_nonnegative(1 - rho):  # as rho^(t - 1) has, which is at least rho^t
+        return [rho, rho], A * rho
+    return [rho], A
 
 
 def first_time(theorem: Theorem) -> int:
@@ -151,8 +156,10 @@ def obligations(
         } | {f"A_{n} >= 0": obligation(start, A) for n, A in enumerate(slower, 1)}
 
     first, shift = first_time(theorem), bound.shift or region.field.zero
-    if bound.geometric or region.sign(first + shift) != 1:
+    if bound.geometric:
         raise NoProofError(OTHER_FORM)
+    if region.sign(first + shift) != 1:
+        raise NoProofError(f"the bound's denominator may not be positive at t = {first}")
     if not over:
         return {
             "U >= Q - B": obligation(now, -above_floor(now), U=now.form),

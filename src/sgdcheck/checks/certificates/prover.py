@@ -51,9 +51,11 @@ class Prover:
                 check(theorem, certificate := Certificate(**kept))
             else:
                 return "the search found no certificate"
-        except NoProofError as error:
+        # An author's code may fail on stand-ins in any of these ways, which must cost no verdict.
+        except (NoProofError, ArithmeticError, LookupError, TypeError, ValueError) as error:
             self.rejected += [statement.text] if kept else []
-            return str(error)
+            is_named = isinstance(error, NoProofError)
+            return str(error) if is_named else f"on symbols it fails with {type(error).__name__}"
         finally:
             self._seconds -= process_time() - started
         self.proofs[statement.text] = theorem, certificate

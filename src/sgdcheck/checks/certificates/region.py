@@ -4,6 +4,7 @@ import ast
 import operator
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,18 @@ import sympy
 from sgdcheck.checks.certificates.signs import is_nonnegative, strict_sign
 
 TIME = sympy.Symbol("t", positive=True, integer=True)
+WORDS = (
+    *(
+        "smooth",
+        "Lipschitz",
+        "finite sum",
+        "bounded variance",
+        "domain",
+        "quadratic",
+        "nonnegative",
+    ),
+    *("nonconvex", "convex", "Polyak-Lojasiewicz", "strongly convex", "strongly convex components"),
+)
 
 
 class NoProofError(Exception):
@@ -151,6 +164,8 @@ class Region:
             raise NoProofError("a limit is no condition of the theorem")
         if sorted(name for name, _, _ in limits) != sorted(theorem.parameters):
             raise NoProofError("each parameter needs its limits")
+        if unknown := set(theorem.on) - set(WORDS):
+            raise NoProofError(f"the prover knows nothing of the word {min(unknown)}")
         rows = [*((name, *texts) for name, texts in theorem.constants.items()), *limits]
         self.theorem, self.symbols = theorem, [name for name, _, _ in rows]
         self.variables = [sympy.Symbol(f"x_{name}", positive=True) for name in self.symbols]
@@ -175,6 +190,12 @@ class Region:
         self.names["max()"] = lambda *texts: self._largest(1, texts)
         self.names["min()"] = lambda *texts: self._largest(-1, texts)
         self.names["abs()"] = lambda text: self._largest(1, (text, f"-({text})"))
+        # From here on a further symbol is a number, and so cannot hide a vector of the state.
+        values = {}
+        for name in theorem.where:
+            with suppress(NoProofError):  # only a condition that is ignored may need it
+                values[name] = evaluate(name, self.names)
+        self.names = {n: x for n, x in self.names.items() if n not in theorem.where} | values
 
     def _largest(self, sign: int, texts: Sequence[str]) -> Any:
         values = [evaluate(text, self.names) for text in texts]

@@ -1,7 +1,7 @@
 """Writes a claim's method, class and statement as the theorem that a certificate is about."""
 
 import ast
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -11,10 +11,11 @@ import numpy as np
 from sgdcheck.checks.certificates.region import NoProofError, Theorem
 from sgdcheck.checks.certificates.updates import CHANGING, Writer
 from sgdcheck.checks.claim import Statement
-from sgdcheck.checks.experiment import STEP_RANGES, Context, Experiment
+from sgdcheck.checks.experiment import STEP_RANGES, Case, Context, Experiment
 from sgdcheck.checks.method_runs import MethodRuns, wanted
 from sgdcheck.checks.quantities import STANDARD
-from sgdcheck.core.formulas import formula
+from sgdcheck.core.errors import InputError
+from sgdcheck.core.formulas import conditions, formula
 from sgdcheck.core.grammar import names
 from sgdcheck.core.seeds import generator
 from sgdcheck.problems.classes import Word
@@ -32,8 +33,8 @@ def translated(experiment: Experiment, statement: Statement, context: Context) -
         raise NoProofError("its author's own code measures it")
     _require_reach(runs, statement)
     ranges, tape = _ranges(runs, context), Tape()
-    symbols = {name: tape.note("symbol", detail=name) for name in (*experiment.symbols, *ranges)}
-    defined: dict[str, Any] = {"B": context.batch} if runs.of.is_noisy else {}
+    symbols = {n: tape.note("symbol", detail=n) for n in (*experiment.symbols, *ranges, "B")}
+    defined: dict[str, Any] = {"B": context.batch}
     defined |= {"L_F": "L"} if Word.SMOOTH in runs.of and Word.FINITE_SUM not in runs.of else {}
     for name, how in runs.where.items():
         defined[name] = how if isinstance(how, str) else _on_symbols(how, symbols)
@@ -67,27 +68,41 @@ def translated(experiment: Experiment, statement: Statement, context: Context) -
         quantity=statement.quantity,
         bound=ast.unparse(formula(statement.bound).tree),
     )
-    if is_exact and Word.FINITE_SUM in runs.of:
-        theorem = _of_the_mean(theorem, defined)
-    _require_known_symbols(theorem, defined)
-    if not context.step:
-        _require_same_on_numbers(runs, context, sampler, writer)
     used = _used(theorem, theorem.bound, *theorem.update.values(), *theorem.when)
-    return replace(theorem, where={n: text for n, text in theorem.where.items() if n in used})
+    theorem = replace(theorem, where={n: text for n, text in theorem.where.items() if n in used})
+    simpler = _of_the_mean(theorem) if is_exact and Word.FINITE_SUM in runs.of else theorem
+    _require_known_symbols(simpler)
+    _require_same_on_numbers(runs, context, theorem, sampler, is_exact)
+    return simpler
+
+
+def is_outside(case: Case, runs: MethodRuns) -> bool:
+    """Say whether an author's case brings a method, a sign or a setting that the claim has not."""
+    problem, given = case.problem, case.parameters
+    signs = conditions(*_signs({name: span for name, span in runs.ranges.items() if name in given}))
+    return bool(
+        ("method" in given and "method" not in runs.ranges)
+        or any((sign.excess(given) > 0).any() for sign in signs)
+        or (problem.noise and Word.FINITE_SUM in runs.of)
+        or (problem.domain and Word.DOMAIN not in runs.of)
+        or problem.penalty
+    )
 
 
 def _require_reach(runs: MethodRuns, statement: Statement) -> None:
-    program = runs.example[1].program
+    program, own = runs.example[1].program, [*runs.ranges, *runs.where]
+    hidden = [name for name in own if own.count(name) > 1 or name in {*runs.of.symbols, "B", "t"}]
     refusals = {
         "it is no upper bound on a run": statement.relation != "<=" or statement.left,
         "it is a bound in probability": statement.failure,
         f"the method is not linear: {program.nonlinearity}": program.nonlinearity,
         "its quantity is none of the standard ones": statement.quantity not in STANDARD,
-        "the method knows the length of its run": runs.is_tuned or {"t", "T"} & set(runs.ranges),
+        "the method knows the length of its run": runs.is_tuned or "T" in own,
         "the class has a regulariser": Word.REGULARISER in runs.of,
         "the class has affine variance": Word.AFFINE_VARIANCE in runs.of,
         "it assumes less than its class": not set(runs.of.assumptions) <= set(statement.assumes),
         CHANGING: program.uses("scalar", "t"),
+        f"the name {min(hidden, default='')} has two meanings": hidden,
     }
     if reason := next((reason for reason, applies in refusals.items() if applies), None):
         raise NoProofError(reason)
@@ -123,9 +138,8 @@ def _comparisons(statement: Statement) -> Iterator[str]:
     for condition in statement.conditions:
         left, relation, right = condition.left.tree, condition.relation, condition.right.tree
         sign = "<=" if "=" in relation else "<"
-        for low, high in [(left, right)] * (">" not in relation) + [(right, left)] * (
-            "<" not in relation
-        ):
+        orders = {"<": [(left, right)], ">": [(right, left)], "=": [(left, right), (right, left)]}
+        for low, high in orders[relation[0]]:
             yield from (f"{a} {sign} {b}" for a in each(low, "max") for b in each(high, "min"))
 
 
@@ -145,10 +159,10 @@ def _used(theorem: Theorem, *texts: str) -> set[str]:
     return found | _used(replace(theorem, where=rest), *inner) if inner else found
 
 
-def _of_the_mean(theorem: Theorem, defined: Collection[str]) -> Theorem:
+def _of_the_mean(theorem: Theorem) -> Theorem:
     """Where a statement on a sum speaks only of F and its own L_F, forget the components."""
     used, of_sum = _used(theorem, theorem.bound, *theorem.update.values()), {"L", "n", "sigma2"}
-    if "L_F" not in used or "L_F" in defined or used & of_sum:
+    if "L_F" not in used | _used(theorem, *theorem.when) or used & of_sum:
         return theorem
     return replace(
         theorem,
@@ -158,37 +172,39 @@ def _of_the_mean(theorem: Theorem, defined: Collection[str]) -> Theorem:
     )
 
 
-def _require_known_symbols(theorem: Theorem, defined: Collection[str]) -> None:
-    own, of_method = (
-        {*theorem.constants, *theorem.amounts},
-        _used(theorem, *theorem.update.values()),
-    )
-    known = {*own, *theorem.parameters, *theorem.where}
-    if of_method & {"t", "T"}:
-        raise NoProofError(CHANGING)
-    if hidden := own & {*defined, *theorem.parameters}:
-        raise NoProofError(f"the name {min(hidden)} has two meanings")
-    if (
-        unknown := (_used(theorem, theorem.bound) - {"t", "T"} | of_method - {"i", *theorem.update})
-        - known
-    ):
+def _require_known_symbols(theorem: Theorem) -> None:
+    of_method = _used(theorem, *theorem.update.values()) - {"i", *theorem.update}
+    of_bound = _used(theorem, theorem.bound) - {"t", "T"}
+    known = {*theorem.constants, *theorem.amounts, *theorem.parameters, *theorem.where}
+    if unknown := (of_method | of_bound) - known:
         raise NoProofError(f"the prover knows nothing of {min(unknown)}")
     if steering := of_method & theorem.amounts.keys():
         raise NoProofError(f"the method depends on {min(steering)}")
 
 
 def _require_same_on_numbers(
-    runs: MethodRuns, context: Context, sampler: Sampler, writer: Writer
+    runs: MethodRuns, context: Context, theorem: Theorem, sampler: Sampler, is_exact: bool
 ) -> None:
-    """Python can tell a stand-in from a number, so compare with the method that is really run."""
-    real, values = runs.prepared(runs.example[0], context)
-    other, rng = Writer(real, Tape(), writer.is_exact), generator("stand-ins")
-    space = values | {name: rng.standard_normal(3) for name in writer.update}
-    space |= {"i": 1.0, "sqrt": np.sqrt, "project": np.tanh, "grad": lambda x, i=0: np.sin(x + i)}
-
-    def updated(of: Writer) -> list[Any]:
-        return [eval(text, {"__builtins__": {}}, space) for text in of.update.values()]
-
-    is_alike = (other.start, real.sampler) == (writer.start, sampler)
-    if not (is_alike and np.allclose(updated(other), updated(writer), rtol=1e-9, atol=0)):
-        raise NoProofError("its method is not the same on symbols as on numbers")
+    """Python can tell a stand-in from a number, so compare with what is really run."""
+    example, rng, made = runs.example[0], generator("stand-ins"), []
+    for ends in ({}, *({name: span.at(x) for name, span in runs.ranges.items()} for x in (0, 1))):
+        with suppress(InputError):
+            made.append(
+                runs.prepared(Case(example.problem, {**example.parameters, **ends}), context)
+            )
+    if not made:
+        raise NoProofError("its symbols have no values on the problem with which it is tested")
+    for real, values in made:
+        other = Writer(real, Tape(), is_exact)
+        space: dict[str, Any] = {name: np.asarray(x, float) for name, x in values.items()}
+        space |= {name: rng.standard_normal(3) for name in theorem.update}
+        space |= {"i": 1, "sqrt": np.sqrt, "project": np.tanh, "grad": lambda x, i=0: np.sin(x + i)}
+        with np.errstate(all="ignore"):
+            pairs = [(formula(text)(values), values[name]) for name, text in theorem.where.items()]
+            pairs += [
+                (eval(text, space), eval(other.update.get(name, "0"), space))
+                for name, text in theorem.update.items()
+            ]
+        is_alike = all(np.allclose(*pair, rtol=1e-9, atol=1e-12, equal_nan=True) for pair in pairs)
+        if not is_alike or (other.start, real.sampler) != (theorem.start, sampler):
+            raise NoProofError("its method or its `where` is not the same on symbols as on numbers")

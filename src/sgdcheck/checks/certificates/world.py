@@ -51,6 +51,7 @@ AT_POINTS = {
     "optimality": ("domain convex x-feasible", "dot(grad(w_star), {x} - w_star)"),
     "projection": ("domain y-feasible", "dot({x} - project({x}), project({x}) - {y})"),
     "diameter": ("domain x-feasible y-feasible", "R**2 - sq({d})"),
+    "interpolation regime": ("interpolating", "-sigma2"),
     "square": ("", "sq({x})"),
     "amount": ("x-amount", "{x}"),
 }
@@ -155,6 +156,8 @@ class World:
         self.properties = {word.replace(" ", "_") for word in theorem.on}
         if self.properties & {"strongly_convex", "strongly_convex_components"}:
             self.properties |= {"strong", "convex"}
+        if "sigma2" in theorem.amounts and "sigma2 <= 0" in theorem.when:
+            self.properties.add("interpolating")
         if "domain" not in self.properties:
             self.properties.add("unconstrained")
         self.points: dict[Linear, str] = {}  # each under the first text that gave it
