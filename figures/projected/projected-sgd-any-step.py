@@ -8,6 +8,8 @@ Below, grad(x) is the gradient of F, and grad(x, i) the sample's. value(x) is F(
 dot are squared norms and inner products, in expectation. The quantity `distance` is sq(w - w_star),
 `excess` is value(w) and `gradient` is sq(grad(w)). With `mean-`, `least-` or `average-` in front,
 it is their mean or their least over w_0, ..., w_(T-1), or is taken at the mean of those iterates.
+A certificate is written in variables such as x_eta, each of which says how far its symbol lies
+between its limits: see `Region`.
 """
 
 PROOFS = [({'on': ['Lipschitz', 'convex', 'bounded variance', 'domain'],
@@ -119,6 +121,7 @@ import ast
 import operator
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -126,6 +129,19 @@ import sympy
 
 
 TIME = sympy.Symbol("t", positive=True, integer=True)
+HIGHEST_DEGREE = 40  # of a power; beyond it, the polynomials could fill the memory
+WORDS = (
+    *(
+        "smooth",
+        "Lipschitz",
+        "finite sum",
+        "bounded variance",
+        "domain",
+        "quadratic",
+        "nonnegative",
+    ),
+    *("nonconvex", "convex", "Polyak-Lojasiewicz", "strongly convex", "strongly convex components"),
+)
 
 
 class NoProofError(Exception):
@@ -184,9 +200,22 @@ class Theorem:
         return {name: sympy.Symbol(name, nonnegative=True) for name in given if given[name]}
 
 
+def degree(expression: Any) -> Any:
+    """Estimate the degree that it would have if it were multiplied out."""
+    if expression.is_Pow and expression.exp.is_Rational:
+        return degree(expression.base) * abs(expression.exp)
+    degrees = [degree(part) for part in expression.args] or [len(expression.free_symbols)]
+    return max(degrees) if expression.is_Add else sum(degrees)
+
+
 def power(base: Any, exponent: Any) -> Any:
     """Factor what stands under a root, so that the root of a square is taken."""
     is_root = exponent.is_Rational and not exponent.is_Integer
+    is_large = (
+        exponent.is_Rational and abs(exponent) > 1 and degree(base) * abs(exponent) > HIGHEST_DEGREE
+    )
+    if (is_large or (is_root and exponent.q > 2)) and base is not sympy.E:
+        raise NoProofError(f"the prover cannot work with the power {exponent}")
     return (sympy.factor(base) if is_root else base) ** exponent
 
 
@@ -265,6 +294,8 @@ class Region:
             raise NoProofError("a limit is no condition of the theorem")
         if sorted(name for name, _, _ in limits) != sorted(theorem.parameters):
             raise NoProofError("each parameter needs its limits")
+        if unknown := set(theorem.on) - set(WORDS):
+            raise NoProofError(f"the prover knows nothing of the word {min(unknown)}")
         rows = [*((name, *texts) for name, texts in theorem.constants.items()), *limits]
         self.theorem, self.symbols = theorem, [name for name, _, _ in rows]
         self.variables = [sympy.Symbol(f"x_{name}", positive=True) for name in self.symbols]
@@ -289,6 +320,12 @@ class Region:
         self.names["max()"] = lambda *texts: self._largest(1, texts)
         self.names["min()"] = lambda *texts: self._largest(-1, texts)
         self.names["abs()"] = lambda text: self._largest(1, (text, f"-({text})"))
+        # From here on a further symbol is a number, and so cannot hide a vector of the state.
+        values = {}
+        for name in theorem.where:
+            with suppress(NoProofError):  # only a condition that is ignored may need it
+                values[name] = evaluate(name, self.names)
+        self.names = {n: x for n, x in self.names.items() if n not in theorem.where} | values
 
     def _largest(self, sign: int, texts: Sequence[str]) -> Any:
         values = [evaluate(text, self.names) for text in texts]
@@ -392,6 +429,7 @@ AT_POINTS = {
     "optimality": ("domain convex x-feasible", "dot(grad(w_star), {x} - w_star)"),
     "projection": ("domain y-feasible", "dot({x} - project({x}), project({x}) - {y})"),
     "diameter": ("domain x-feasible y-feasible", "R**2 - sq({d})"),
+    "interpolation regime": ("interpolating", "-sigma2"),
     "square": ("", "sq({x})"),
     "amount": ("x-amount", "{x}"),
 }
@@ -496,6 +534,8 @@ class World:
         self.properties = {word.replace(" ", "_") for word in theorem.on}
         if self.properties & {"strongly_convex", "strongly_convex_components"}:
             self.properties |= {"strong", "convex"}
+        if "sigma2" in theorem.amounts and "sigma2 <= 0" in theorem.when:
+            self.properties.add("interpolating")
         if "domain" not in self.properties:
             self.properties.add("unconstrained")
         self.points: dict[Linear, str] = {}  # each under the first text that gave it
@@ -702,7 +742,8 @@ class Bound:
     floor: Linear
     falling: Linear
     shift: Any = None
-    # Each as its rate, or else two lower limits of it, the better one last; and its factor.
+    # Each as its rate and its factor. Where the term is only bounded from below, which needs that
+    # its factor is not negative, there are two rates, with the better one last.
     geometric: Sequence[tuple[list[Any], Linear]] = ()
 
 
@@ -718,14 +759,14 @@ def split(region: Region) -> Bound:
     names = dict(region.names)
     define(names, {"t": TIME, "T": TIME})
     bound, rates = evaluate(region.theorem.bound, names), {}
-    for power in sorted(bound.atoms(sympy.Pow, sympy.exp), key=sympy.default_sort_key):
-        base, exponent = power.as_base_exp()
+    for part in sorted(bound.atoms(sympy.Pow, sympy.exp), key=sympy.default_sort_key):
+        base, exponent = part.as_base_exp()
         if exponent.has(TIME):
             slope = sympy.factor(exponent.diff(TIME))
             if base.has(TIME) or slope.has(TIME) or not exponent.is_polynomial(TIME):
                 raise NoProofError(OTHER_FORM)
-            rates[marker := sympy.Dummy(positive=True)] = base**slope
-            bound = bound.xreplace({power: marker * base ** exponent.subs(TIME, 0)})
+            rates[marker := sympy.Dummy(positive=True)] = power(base, slope)
+            bound = bound.xreplace({part: marker * power(base, exponent.subs(TIME, 0))})
     if not bound.has(TIME):
         parts: dict[Any, Any] = by_parts(bound, rates) if rates else {1: bound}
         floor, terms = amount(region, parts.pop(1, sympy.S.Zero)), []
@@ -733,8 +774,7 @@ def split(region: Region) -> Bound:
             powers = part.as_powers_dict().items()
             if not all(base in rates and exponent.is_Integer for base, exponent in powers):
                 raise NoProofError(OTHER_FORM)
-            rate = sympy.powsimp(part.xreplace(rates))
-            terms.append((_lower_limits(region, rate), amount(region, factor)))
+            terms.append(_geometric(region, sympy.powsimp(part.xreplace(rates)), factor))
         return Bound(floor, sum((factor for _, factor in terms), Linear(region)), None, terms)
     if rates or not bound.is_rational_function(TIME):
         raise NoProofError(OTHER_FORM)
@@ -746,11 +786,16 @@ def split(region: Region) -> Bound:
     return Bound(amount(region, sympy.cancel(floor)), amount(region, falling), region.number(shift))
 
 
-def _lower_limits(region: Region, rate: Any) -> list[Any]:
-    if not isinstance(rate, sympy.exp):
-        return [region.number(rate)]
-    y = region.number(rate.args[0])  # exp(y) >= 1 + y, and so exp(y/2) >= 1 + y/2
-    return [1 + y, (1 + y / 2) ** 2 if region.is_nonnegative(2 + y) else 1 + y]
+def _geometric(region: Region, rate: Any, factor: Any) -> tuple[list[Any], Linear]:
+    A = amount(region, factor)
+    if isinstance(rate, sympy.exp):
+        y = region.number(rate.args[0])  # exp(y) >= 1 + y, and so exp(y/2) >= 1 + y/2
+        return [1 + y, (1 + y / 2) ** 2 if region.is_nonnegative(2 + y) else 1 + y], A
+    rho = region.number(rate)
+    has_pole = any(not region.sign(region.field(c.denom)) for _, c in A.terms)
+    if has_pole and region.is_nonnegative(1 - rho):  # as rho^(t - 1) has, which is at least rho^t
+        return [rho, rho], A * rho
+    return [rho], A
 
 
 def first_time(theorem: Theorem) -> int:
@@ -803,8 +848,10 @@ def obligations(
         } | {f"A_{n} >= 0": obligation(start, A) for n, A in enumerate(slower, 1)}
 
     first, shift = first_time(theorem), bound.shift or region.field.zero
-    if bound.geometric or region.sign(first + shift) != 1:
+    if bound.geometric:
         raise NoProofError(OTHER_FORM)
+    if region.sign(first + shift) != 1:
+        raise NoProofError(f"the bound's denominator may not be positive at t = {first}")
     if not over:
         return {
             "U >= Q - B": obligation(now, -above_floor(now), U=now.form),
@@ -896,8 +943,7 @@ if __name__ == "__main__":
             check(Theorem(**theorem), Certificate(**certificate))
         except NoProofError as error:
             raise SystemExit(f"NOT PROVED: {statement}\n{error}") from None
-        print(f"Proved, for every t >= 1: {statement}")
-        print("  on the class:", ", ".join(theorem["on"]))
-        for name, text in (theorem["where"] | theorem["update"]).items():
-            print(f"  with {name}", "<-" if name in theorem["update"] else "=", text)
-        print("  if", " and ".join(theorem["when"]) or "nothing else")
+        print(f"Proved: {statement}")
+        for key, value in theorem.items():
+            if value and key not in ("quantity", "bound"):
+                print(f"  {key}: {value}")

@@ -295,6 +295,7 @@ def two_faced(eta):
         (lambda: like_theorem_1("eps0 + F_star"), "nothing of F_star"),
         (lambda: like_theorem_1("eps0 + eta*sigma2/mu/sqrt(t)"), "none of the forms"),
         (lambda: sgd(STRONG, "distance", "eps0", SHORT, two_faced), "not the same on symbols"),
+        (lambda: like_theorem_1("(1 - eta*mu)**(1000*t)*eps0"), "the power 1000"),
         (lambda: with_floor(C="1.9*B", B="2"), "B has two meanings"),
         (lambda: with_floor(C=lambda L: 1.9 if np.isscalar(L) else 2), "not the same on symbols"),
         (lambda: sgd(STRONG, "distance", "eps0", SHORT, from_text), "on symbols it fails"),

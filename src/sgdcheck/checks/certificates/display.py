@@ -55,6 +55,8 @@ Below, grad(x) is the gradient of F, and grad(x, i) the sample's. value(x) is F(
 dot are squared norms and inner products, in expectation. The quantity `distance` is sq(w - w_star),
 `excess` is value(w) and `gradient` is sq(grad(w)). With `mean-`, `least-` or `average-` in front,
 it is their mean or their least over w_0, ..., w_(T-1), or is taken at the mean of those iterates.
+A certificate is written in variables such as x_eta, each of which says how far its symbol lies
+between its limits: see `Region`.
 """
 
 PROOFS = {proofs}

@@ -23,6 +23,7 @@ from sgdcheck.checks.certificates.region import (
     define,
     evaluate,
     gap,
+    power,
 )
 from sgdcheck.checks.certificates.signs import is_semidefinite
 from sgdcheck.checks.certificates.world import Linear, World, amount, worlds
@@ -67,14 +68,14 @@ def split(region: Region) -> Bound:
     names = dict(region.names)
     define(names, {"t": TIME, "T": TIME})
     bound, rates = evaluate(region.theorem.bound, names), {}
-    for power in sorted(bound.atoms(sympy.Pow, sympy.exp), key=sympy.default_sort_key):
-        base, exponent = power.as_base_exp()
+    for part in sorted(bound.atoms(sympy.Pow, sympy.exp), key=sympy.default_sort_key):
+        base, exponent = part.as_base_exp()
         if exponent.has(TIME):
             slope = sympy.factor(exponent.diff(TIME))
             if base.has(TIME) or slope.has(TIME) or not exponent.is_polynomial(TIME):
                 raise NoProofError(OTHER_FORM)
-            rates[marker := sympy.Dummy(positive=True)] = base**slope
-            bound = bound.xreplace({power: marker * base ** exponent.subs(TIME, 0)})
+            rates[marker := sympy.Dummy(positive=True)] = power(base, slope)
+            bound = bound.xreplace({part: marker * power(base, exponent.subs(TIME, 0))})
     if not bound.has(TIME):
         parts: dict[Any, Any] = by_parts(bound, rates) if rates else {1: bound}
         floor, terms = amount(region, parts.pop(1, sympy.S.Zero)), []

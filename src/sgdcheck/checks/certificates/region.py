@@ -13,6 +13,7 @@ import sympy
 from sgdcheck.checks.certificates.signs import is_nonnegative, strict_sign
 
 TIME = sympy.Symbol("t", positive=True, integer=True)
+HIGHEST_DEGREE = 40  # of a power; beyond it, the polynomials could fill the memory
 WORDS = (
     *(
         "smooth",
@@ -83,9 +84,22 @@ class Theorem:
         return {name: sympy.Symbol(name, nonnegative=True) for name in given if given[name]}
 
 
+def degree(expression: Any) -> Any:
+    """Estimate the degree that it would have if it were multiplied out."""
+    if expression.is_Pow and expression.exp.is_Rational:
+        return degree(expression.base) * abs(expression.exp)
+    degrees = [degree(part) for part in expression.args] or [len(expression.free_symbols)]
+    return max(degrees) if expression.is_Add else sum(degrees)
+
+
 def power(base: Any, exponent: Any) -> Any:
     """Factor what stands under a root, so that the root of a square is taken."""
     is_root = exponent.is_Rational and not exponent.is_Integer
+    is_large = (
+        exponent.is_Rational and abs(exponent) > 1 and degree(base) * abs(exponent) > HIGHEST_DEGREE
+    )
+    if (is_large or (is_root and exponent.q > 2)) and base is not sympy.E:
+        raise NoProofError(f"the prover cannot work with the power {exponent}")
     return (sympy.factor(base) if is_root else base) ** exponent
 
 
