@@ -83,6 +83,7 @@ TRUE = {
         "eta*L*sigma**2 + 2*Delta/(eta*T)",
         "eta <= 1/L",
     ),
+    "at one step size": lambda: sgd("smooth, convex", "excess", "eps0/(2*eta*t)", "eta*L == 1"),
     "one update late": lambda: descent(STRONG, "distance", "(1 - mu/L)**(t - 1)*eps0"),
     "from the second update": lambda: sgd(
         "smooth, convex", "excess", "eps0/(2*eta*(t - 1))", ["eta <= 1/L", "t > 1"]
@@ -410,6 +411,8 @@ def test_each_obligation_along_real_runs(prover, rng):
     runs, region = claim.experiment.runs, Region(theorem, certificate.limits, certificate.roots)
     V, U = (list(certificate.coefficients.get(letter, ())) for letter in "VU")
     goals, tried = obligations(region, certificate.rate, V, U), 0
+    (shown,), _ = prover.written()
+    displayed = {step["goal"]: step for step in shown["steps"]}
     for problem, symbols in islice(random_members(str(runs.of), rng, 8), 12):
         at = point_of(
             region, symbols | {"L": symbols["L_F"]} if "L_F" in theorem.where else symbols, rng
@@ -446,6 +449,10 @@ def test_each_obligation_along_real_runs(prover, rng):
                     for key, c in form.terms
                 ]
                 assert sum(parts) >= -1e-9 * sum(map(abs, parts)) - 1e-12, (name, problem.name)
+                if (step := displayed.get(name)) and step["rest"]:
+                    slack = as_displayed(numbers, shown["letters"], step, theorem, state | after)
+                    size = 1e-7 * sum(map(abs, parts)) + 1e-10
+                    assert slack * coefficient("k", "1") == pytest.approx(sum(parts), abs=size)
             step = next(goal.world for name, goal in goals.items() if "next" in name)
             for term in {*V, *U}:
                 parts = [
@@ -457,6 +464,16 @@ def test_each_obligation_along_real_runs(prover, rng):
                     term
                 )
     assert tried >= 3
+
+
+def as_displayed(numbers, letters, step, theorem, state):
+    """Add up the lines that are shown for one obligation."""
+    state = state | ({"L": numbers("L_F")} if "L_F" in theorem.where else {})
+    state |= {y: numbers(x["text"], **state) for y, x in letters.items() if y.startswith("y")}
+    terms = [f"({line['times']['text']})*({line['text']})" for line in step["lines"]]
+    return numbers(
+        " + ".join([*terms, step["rest"]["text"]]).replace("mean(", "expected("), **state
+    )
 
 
 def point_of(region, symbols, rng):

@@ -44,7 +44,7 @@ def test_the_search_rediscovers_a_fault_from_another_seed(claim):
 )
 def test_a_true_bound_survives_even_where_it_is_attained(like, bound, options):
     result = outcome(like, bound, **options)
-    assert result.verdict == "not-refuted"
+    assert result.verdict == ("holds" if bound == THEOREM_1 else "not-refuted")
     assert 0.99 < result.tightness < 1 + 1e-7
 
 

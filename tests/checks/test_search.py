@@ -47,7 +47,7 @@ def test_a_false_statement_is_refuted_by_the_general_search(name):
 def test_a_true_one_survives_even_where_it_is_attained(name):
     outcome = sgdcheck.judge(KNOWN["TRUE"][name], scale="quick")
     case = outcome.summary["exemplar"]
-    assert outcome.verdict == "not-refuted"
+    assert outcome.verdict == ("holds" if outcome.proof else "not-refuted")
     assert 0.98 < case["measured"] / case["bound"] < 1 + 1e-7
 
 
@@ -124,7 +124,7 @@ def test_each_examples_theorem_survives_and_applies(name):
     outcome = sgdcheck.judge(
         runpy.run_path(ROOT / "examples" / f"{name}.py")["CLAIM"], scale="quick"
     )
-    assert outcome.verdict == "not-refuted"
+    assert outcome.verdict == ("holds" if outcome.proof else "not-refuted")
     assert outcome.summary["exemplar"]["margin"] > -0.9
 
 
@@ -166,7 +166,7 @@ def test_a_lucky_estimate_refutes_nothing(monkeypatch):
     )
     monkeypatch.setattr(findings, "_LEADING", 1)
     outcome = sgdcheck.judge(KNOWN["TRUE"]["Gower and others, Theorem 3.1"], scale="quick")
-    assert outcome.verdict == "not-refuted"
+    assert (outcome.verdict, outcome.evidence) == ("holds", "proof")
 
 
 def test_a_step_that_knows_its_horizon_and_weights_that_know_the_problem():

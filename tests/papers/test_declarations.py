@@ -12,6 +12,8 @@ from sgdcheck.checks.claim import Claim
 FIGURES = Path(__file__).parents[2] / "figures"
 DECLARED = [entry.declared for entry in catalogue().entries.values()]
 CLAIMS = [claim for claim in DECLARED if isinstance(claim, Claim)]
+REFUTED = {claim.id for claim in CLAIMS if claim.expected == "refuted"}
+COUNTEREXAMPLES = [path for path in sorted(FIGURES.glob("*/*.py")) if path.stem in REFUTED]
 
 
 def test_each_erratum_and_remark_quotes_its_source():
@@ -27,7 +29,7 @@ def test_each_figure_has_a_caption():
     assert [c.id for c in CLAIMS if not catalogue().figure_of(c.id).caption] == []
 
 
-@pytest.mark.parametrize("script", sorted(FIGURES.glob("*/*.py")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("script", COUNTEREXAMPLES, ids=lambda path: path.stem)
 def test_a_counterexample_script_stands_alone_and_agrees(script):
     assert "sgdcheck" not in script.read_text()
     names, exemplar = runpy.run_path(script), sgdcheck.Results(FIGURES)[script.stem]["exemplar"]

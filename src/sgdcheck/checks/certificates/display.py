@@ -38,6 +38,7 @@ _CALLS = {
     "project/1": r"\Pi({})",
     "mean/1": r"\mathbb{{E}}[{}]",
 }
+_SIGNS = {"_next": "^+", ">=": r"\geq", "<=": r"\leq", "E ": r"\mathbb{E}"}
 _CONCLUSIONS = {
     "geometric": "The potential V shrinks by the factor r at each update, so Q is in expectation "
     "at most B plus A times the t-th power of r.",
@@ -103,10 +104,9 @@ class _Writer:
         for name, variable in zip(of.symbols, of.variables, strict=True):
             low, moving = sympy.expand(of.names[name]).as_independent(variable, as_Add=True)
             width, power = sympy.factor(moving).as_coeff_exponent(variable)
-            share = (sympy.Symbol(name, positive=True) - low) / width if width else sympy.S.One
-            self.inverse[variable] = (share ** (1 / power) if width else share).xreplace(
-                self.inverse
-            )
+            symbol = sympy.Symbol(name, positive=True)
+            share = ((symbol - low) / width) ** (1 / power) if width else sympy.S.One
+            self.inverse[variable] = share.xreplace(self.inverse)
         after = {f"{n}_next": f"{symbol_latex(n, notation)}^+" for n in of.theorem.update}
         self.notation = {**_CALLS, **after, "w_star": "w^*", **notation}
 
@@ -238,11 +238,6 @@ def displayed(
 
 
 def _goal_latex(goal: str) -> str:
-    for plain, typeset in {
-        "_next": "^+",
-        ">=": r"\geq",
-        "<=": r"\leq",
-        "E ": r"\mathbb{E}",
-    }.items():
+    for plain, typeset in _SIGNS.items():
         goal = goal.replace(plain, typeset)
     return goal

@@ -70,11 +70,11 @@ def units(system: System, axis: int) -> dict[Unknown, int] | None:
                     row[columns["atom", atom]] = -2 if len(set(key)) < len(key) else -1
                 equations.append((row, above.pop() - below.pop()))
     last = len(columns)
-    *_, solution = null_space([row | {last: p} for row, p in equations], last + 1).to_list() or [
-        [0]
-    ]
-    powers = {u: solution[columns[u]] for forms in system.values() for u in forms if solution[-1]}
-    is_whole = powers and all(power.denominator == 1 for power in powers.values())
+    basis = null_space([row | {last: power} for row, power in equations], last + 1).to_list()
+    if not (solution := next((row for row in basis if row[last]), None)):
+        return None
+    powers = {u: solution[columns[u]] for forms in system.values() for u in forms}
+    is_whole = all(power.denominator == 1 for power in powers.values())
     return {unknown: int(power) for unknown, power in powers.items()} if is_whole else None
 
 
@@ -287,16 +287,11 @@ def _rational_vectors(vectors: Array) -> Iterator[list[Any]]:
     """Bring these rows to their reduced form, and yield those that are plainly rational."""
     pivots = linalg.qr(vectors, pivoting=True)[2][: len(vectors)]
     for row in linalg.solve(vectors[:, pivots], vectors):
-        near = [
-            next(
-                (
-                    q
-                    for d in (1, 4, 16, 40, 100)
-                    if abs((q := Fraction(x).limit_denominator(d)) - x) < 1e-4
-                ),
-                None,
-            )
-            for x in row
-        ]
-        if None not in near:
-            yield [QQ(q.numerator, q.denominator) for q in near if q is not None]
+        near = list(map(_plain_fraction, row))
+        if all(fraction is not None for fraction in near):
+            yield near
+
+
+def _plain_fraction(x: float) -> Any:
+    nearest = (Fraction(x).limit_denominator(most) for most in (1, 4, 16, 40, 100))
+    return next((QQ(q.numerator, q.denominator) for q in nearest if abs(q - x) < 1e-4), None)

@@ -190,6 +190,8 @@ PROJECTED_JENSEN = sgdcheck.claim(
     id="projected-jensen",
     source="Kale, section 3",
     title="The mean iterate is at least as good as the iterates are on average",
+    caption="The loss at the mean iterate less the mean loss, at its largest over all runs. It is "
+    "0 while the iterates stay on one linear piece of f, and negative after a bend.",
     experiment=EXPERIMENT,
     quantity="jensen",
     bound="0",
