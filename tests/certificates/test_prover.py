@@ -289,7 +289,7 @@ def two_faced(eta):
         (lambda: built_in("ghadimi-lan"), "in probability"),
         (lambda: built_in("projected-sgd"), "length of its run"),
         (lambda: built_in("importance-sampling"), "cannot be made from symbols"),
-        (lambda: built_in("gd-convex"), "own code"),
+        (lambda: built_in("gd-convex"), "code of its own"),
         (lambda: claim_in(EXAMPLES / "fista.py"), "regulariser"),
         (lambda: claim_in(EXAMPLES / "heavy_ball.py"), "none of the forms"),
         (lambda: like_theorem_1("eps0/t", step="c/(t + t0)"), "changes along the run"),

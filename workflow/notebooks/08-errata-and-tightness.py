@@ -100,9 +100,9 @@ results.show_table(audit.value_counts(["claim", "status"]).unstack(fill_value=0)
 r"""
 {% set mutants = result.values() | selectattr("mutants", "defined") | map(attribute="mutants") | sum(start=[]) %}
 Of the {{ mutants | length }} mutants, {{ mutants | selectattr("status", "eq", "open") | list | length }} are still open.
-A survivor is *proved* if sgdcheck finds [a certificate](../docs/proofs.md) for it, as it does for {{ mutants | selectattr("proof", "eq", "certificate") | list | length or "none" }} of them:
-the bounds within its reach are sharp, and the others have adaptive or weighted steps, or hold only in probability.
-It is also proved if it lies above a bound that we can prove by hand. These bounds do that work.
+A survivor is *proved* if sgdcheck finds [a certificate](../docs/proofs.md) for it. That settles {{ mutants | selectattr("proof", "eq", "certificate") | list | length or "none" }} here,
+since the bounds within the prover's reach leave no survivor.
+A survivor is also proved if it lies above a bound that we can prove by hand. These bounds do that work.
 
 - **Theorem 2.** [Chapter 4](04-batch-adagrad.ipynb) gives $b_T\leq\Phi(b_0)+\Delta/\eta$ from any $b_0$. The squared gradients add up to $b_T^2-b_0^2$, so the least
   is at most that over $T$.

@@ -1,4 +1,4 @@
-"""Tries to break a claim, confirms what breaks it, and audits it and tries to prove it."""
+"""Tries to break a claim, confirms what breaks it, audits it, and seeks a proof."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace

@@ -30,7 +30,7 @@ def translated(experiment: Experiment, statement: Statement, context: Context) -
     """Raise NoProofError, with the reason, if the statement is out of the prover's reach."""
     runs = experiment.runs
     if not runs:
-        raise NoProofError("its author's own code measures it")
+        raise NoProofError("it is measured by code of its own, and not declared on a method")
     _require_reach(runs, statement)
     ranges, tape = _ranges(runs, context), Tape()
     symbols = {n: tape.note("symbol", detail=n) for n in (*experiment.symbols, *ranges, "B")}
@@ -44,7 +44,8 @@ def translated(experiment: Experiment, statement: Statement, context: Context) -
         defined["eta"], symbols["eta"] = context.step, tape.note("symbol", detail="old_eta")
     if not isinstance(method := _on_symbols(runs.build, symbols), Method):
         raise NoProofError(
-            "its method cannot be made from symbols, as with math.sqrt, min, if or `problem`"
+            "its method cannot be made from symbols, as when it reads the problem, branches or "
+            "calls math.sqrt"
         )
     sampler = method.sampler if runs.of.is_noisy else FullBatch()
     sampler = Uniform(context.batch) if sampler == Uniform() else sampler
@@ -207,4 +208,6 @@ def _require_same_on_numbers(
             ]
         is_alike = all(np.allclose(*pair, rtol=1e-9, atol=1e-12, equal_nan=True) for pair in pairs)
         if not is_alike or (other.start, real.sampler) != (theorem.start, sampler):
-            raise NoProofError("its method or its `where` is not the same on symbols as on numbers")
+            raise NoProofError(
+                "its method or a further symbol is not the same on symbols as on numbers"
+            )
