@@ -83,7 +83,7 @@ def _has_no_negative_piece(terms: Terms, halvings: int) -> bool:
 
 
 def strict_sign(polynomial: Any, bounded: Sequence[bool], closed: Sequence[Sequence[int]]) -> int:
-    """Return 1 or -1 if it keeps that sign, also at each variable's `closed` ends, and else 0."""
+    """Return 1 or -1 if a polynomial keeps that sign, also at the `closed` ends, and else 0."""
     signs = {1 if c > 0 else -1 for c in on_half_lines(polynomial, bounded).values()}
     faces = [polynomial]
     for variable, ends in zip(polynomial.ring.gens, closed, strict=False):
@@ -126,21 +126,23 @@ import sympy
 TIME = sympy.Symbol("t", positive=True, integer=True)
 HIGHEST_DEGREE = 40  # of a power; beyond it, the polynomials could fill the memory
 WORDS = (
-    *(
-        "smooth",
-        "Lipschitz",
-        "finite sum",
-        "bounded variance",
-        "domain",
-        "quadratic",
-        "nonnegative",
-    ),
-    *("nonconvex", "convex", "Polyak-Lojasiewicz", "strongly convex", "strongly convex components"),
+    "smooth",
+    "Lipschitz",
+    "nonconvex",
+    "convex",
+    "Polyak-Lojasiewicz",
+    "strongly convex",
+    "strongly convex components",
+    "finite sum",
+    "bounded variance",
+    "domain",
+    "quadratic",
+    "nonnegative",
 )
 
 
 class NoProofError(Exception):
-    """It says why there is no proof."""
+    """A statement has not been proved, and the message says why."""
 
 
 class IrrationalError(NoProofError):
@@ -196,7 +198,7 @@ class Theorem:
 
 
 def degree(expression: Any) -> Any:
-    """Estimate the degree that it would have if it were multiplied out."""
+    """Estimate the degree that an expression would have if it were multiplied out."""
     if expression.is_Pow and expression.exp.is_Rational:
         return degree(expression.base) * abs(expression.exp)
     degrees = [degree(part) for part in expression.args] or [len(expression.free_symbols)]
@@ -204,7 +206,7 @@ def degree(expression: Any) -> Any:
 
 
 def power(base: Any, exponent: Any) -> Any:
-    """Factor what stands under a root, so that the root of a square is taken."""
+    """Raise to a modest power. A root's base is factored, so that any square comes out."""
     is_root = exponent.is_Rational and not exponent.is_Integer
     is_large = (
         exponent.is_Rational and abs(exponent) > 1 and degree(base) * abs(exponent) > HIGHEST_DEGREE
@@ -231,7 +233,7 @@ FUNCTIONS = {
 
 
 def evaluate(text: str, names: Mapping[str, Any]) -> Any:
-    """Evaluate it exactly. A name may stand for another formula, and `f()` for a function."""
+    """Evaluate a formula exactly. A name may stand for another one, and `f()` for a function."""
 
     def value(node: ast.expr) -> Any:
         match node:
@@ -266,7 +268,7 @@ def gap(condition: str, names: Mapping[str, Any]) -> tuple[Any, bool]:
 
 
 def by_parts(expression: Any, symbols: Collection[Any]) -> dict[Any, Any]:
-    """Write it as a sum of parts in these symbols, each with a coefficient that is free of them."""
+    """Split an expression into parts in these symbols, with coefficients that are free of them."""
     numerator, denominator = sympy.fraction(sympy.together(expression))
     divisor, below = sympy.factor(denominator).as_independent(*symbols, as_Add=False)
     parts: dict[Any, Any] = {}
@@ -342,7 +344,7 @@ class Region:
         return sympy.factor(limit.as_expr()), is_reached
 
     def number(self, expression: Any) -> Any:
-        """Convert it to a ratio of polynomials in the variables."""
+        """Convert an expression to a ratio of polynomials in the variables."""
         if expression not in self._converted:
             has_roots = not expression.is_rational_function() or any(
                 not part.exp.is_Integer for part in expression.atoms(sympy.Pow)
@@ -357,7 +359,7 @@ class Region:
         return self._converted[expression]
 
     def sign(self, number: Any, only_for: Collection[str] | None = None) -> int:
-        """Return the sign that it has throughout, or 0. `only_for` names the ends that count."""
+        """Return a number's sign if that never changes, or 0. `only_for` says whose ends count."""
         pairs = zip(self.symbols, self.closed, strict=False)
         closed = [ends if only_for is None or name in only_for else [] for name, ends in pairs]
         above, below = (strict_sign(p, self.bounded, closed) for p in (number.numer, number.denom))
@@ -475,6 +477,10 @@ class Linear:
             if a.startswith("~") == b.startswith("~")
         )
 
+    def require_defined(self) -> None:
+        for _, coefficient in self.terms:
+            self.region.require_defined(coefficient)
+
     @property
     def mean(self) -> "Linear":
         return self.summed(term for term in self.terms if not term[0].startswith("~"))
@@ -513,7 +519,7 @@ def _is_sample(index: str) -> bool:
 
 
 class World:
-    """With no `feasible` given, the state is the first one. Else it is any with these invariants.
+    """A state of the method: the first one, or with `feasible` any that has these invariants.
 
     `feasible` names the vectors that lie in the domain, and `means` gives those that are the mean
     of something in a table.
@@ -720,7 +726,7 @@ OTHER_FORM = "the bound has none of the forms rho^t A + B, A/T + B and A/t"
 
 @dataclass(frozen=True)
 class Certificate:
-    """Its coefficients are rational functions of the region's variables."""
+    """A potential and its multipliers, as rational functions of the region's variables."""
 
     limits: list[list[str]]  # for each parameter in turn: its name, and its lower and upper limit
     roots: list[str]
@@ -898,8 +904,7 @@ def remainders(region: Region, certificate: Certificate) -> Iterator[tuple[str, 
                 raise NoProofError(f"{name}: {rule} does not apply, or its multiplier is negative")
             summands.append((world.form(text), -weight))
         for form, _ in summands:
-            for _, coefficient in form.terms:
-                region.require_defined(coefficient)
+            form.require_defined()
         yield name, sum((form * weight for form, weight in summands), Linear(region))
 
 

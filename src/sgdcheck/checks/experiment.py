@@ -127,6 +127,16 @@ class Context:
     def step_names(self) -> set[str]:
         return names(parse(self.step)) if self.step else set()
 
+    @property
+    def step_ranges(self) -> dict[str, Range]:
+        """The ranges of the parameters that a user's step brings."""
+        return {name: span for name, span in STEP_RANGES.items() if name in self.step_names}
+
+    @property
+    def replaces_eta(self) -> bool:
+        """Whether a user's step does without the parameter eta, and so takes over its name."""
+        return bool(self.step) and "eta" not in self.step_names
+
 
 @dataclass(frozen=True, eq=False)
 class Case:
@@ -270,6 +280,6 @@ def scheduled(
     extra = {name: case.get(name, value) for name, value in STEP_PARAMETERS.items() if name in used}
     written = Written(context.step, {**symbols, **extra})
     first = float(written(np.zeros(1, np.int64))[0])
-    if "eta" in symbols and "eta" not in used:
+    if "eta" in symbols and context.replaces_eta:
         extra["eta"] = first
     return (written if "t" in used else constant(first)), {**symbols, **extra}

@@ -32,8 +32,8 @@ Member: TypeAlias = tuple[Problem, Mapping[str, Any]]
 
 def searched_families(experiment: Experiment, context: Context) -> dict[str, Family]:
     """Return the class's families and the experiment's own, which replace any of the same name."""
-    extra = {name: span for name, span in STEP_RANGES.items() if name in context.step_names}
-    idle = {"eta": 1.0} if context.step and "eta" not in context.step_names else {}
+    extra = context.step_ranges
+    idle = {"eta": 1.0} if context.replaces_eta else {}
 
     def with_users_step(family: Family, unused: Container[str] = ()) -> Family:
         fixed = {name: value for name, value in idle.items() if name in family.ranges}

@@ -44,7 +44,7 @@ from sgdcheck.problems.problem import Assumption
 from sgdcheck.solvers import paths
 from sgdcheck.solvers.method import Method
 from sgdcheck.solvers.pep import Extent
-from sgdcheck.solvers.samplers import FullBatch, Uniform
+from sgdcheck.solvers.samplers import FullBatch, Sampler, Uniform
 from sgdcheck.solvers.schedules import Piecewise
 
 # A run's length where nobody gives one, and the least length of a run that exact moments follow.
@@ -145,15 +145,20 @@ class MethodRuns:
         own = None if "method" in self.ranges else case.get("method")
         if not isinstance(method := _called(own or self.build, case, values), Method):
             raise InputError(f"`method` gives a {type(method).__name__}, and not a method")
-        if not self.of.is_noisy:
-            method = replace(method, sampler=FullBatch())
-        elif context.batch != 1 and method.sampler == Uniform():
-            method = replace(method, sampler=Uniform(context.batch))
+        if (sampler := self.sampler(method, context)) is not method.sampler:
+            method = replace(method, sampler=sampler)
         schedule, values = scheduled(case, context, method.schedule, values)
         method = method.with_schedule(schedule)
         for function in filter(callable, self.record):
             method = method.measuring(function, values)
         return method, values
+
+    def sampler(self, method: Method, context: Context) -> Sampler:
+        """Return the method's sampler, unless the class has no noise or the user sets the batch."""
+        if not self.of.is_noisy:
+            return FullBatch()
+        is_batched = context.batch != 1 and method.sampler == Uniform()
+        return Uniform(context.batch) if is_batched else method.sampler
 
     def plan(self, case: Case, context: Context) -> Plan:
         if missing := self.ranges.keys() - case.parameters.keys():

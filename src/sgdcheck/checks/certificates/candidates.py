@@ -46,8 +46,7 @@ def regions(
             region = Region(theorem, limits, roots)
             bound, step = split(region), World(region, ["w"]).update()
             for linear in (bound.floor, bound.falling, *map(step.vector, ("w_next", *hint))):
-                for _, coefficient in linear.terms:
-                    region.require_defined(coefficient)
+                linear.require_defined()
             found.append((Certificate(limits, list(roots), "1"), region))
         except NoProofError as error:
             is_news = not roots or not isinstance(error, IrrationalError)
@@ -67,7 +66,8 @@ def _limits(theorem: Theorem, clock: Clock) -> list[Limits]:
     def merit(way: Limits) -> float:
         return sum(bool(upper) + (lower != f"{name} > 0") / 2 for name, lower, upper in way)
 
-    return [way for way in ways.values() if merit(way) == max(map(merit, ways.values()))]
+    best = max(map(merit, ways.values()), default=0)
+    return [way for way in ways.values() if merit(way) == best]
 
 
 def _extended(
@@ -99,7 +99,7 @@ def _extended(
 
 
 def rates(region: Region) -> list[str]:
-    """The bound's own rates come first. The usual ones of SGD may be faster, for a lower floor."""
+    """List the bound's own rates, and then the usual ones of SGD, which may allow a lower floor."""
     bound = split(region)
     if bound.shift is not None or "-" in region.theorem.quantity:
         return ["1"]

@@ -111,7 +111,7 @@ class _Writer:
         self.notation = {**_CALLS, **after, "w_star": "w^*", **notation}
 
     def number(self, value: Any) -> str:
-        """Factor it, and write each factor so that it is positive where that can be told."""
+        """Factor a number, and write each factor so that it is positive where that can be told."""
         constant, total = sympy.S.One, sympy.S.One
         for polynomial, side in ((value.numer, 1), (value.denom, -1)):
             leading, factors = polynomial.factor_list()

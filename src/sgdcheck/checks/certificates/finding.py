@@ -107,7 +107,7 @@ def _dispensable(system: System, terms: Sequence[str]) -> list[Unknown]:
 def _solutions(
     region: Region, system: System, needs: Sequence[set[Unknown]], clock: Clock
 ) -> Iterator[dict[Unknown, Any]]:
-    """Raise the degree slowly. A square that changes with the parameters needs a multiplier."""
+    """Yield candidates of rising degree, from few inequalities and then with squares as well."""
     fewest, used = needs
     floor: dict[Unknown, Any] = {
         (letter, key): c for (key,), c in split(region).floor.terms for letter in "VU"

@@ -79,7 +79,7 @@ def units(system: System, axis: int) -> dict[Unknown, int] | None:
 
 
 class _Obligation(NamedTuple):
-    """Its forms have whole coefficients, and are `size` times too large."""
+    """An obligation whose forms have whole coefficients, and are `size` times too large."""
 
     forms: dict[Unknown, dict[Any, Terms]]
     degrees: list[int]

@@ -34,7 +34,7 @@ OTHER_FORM = "the bound has none of the forms rho^t A + B, A/T + B and A/t"
 
 @dataclass(frozen=True)
 class Certificate:
-    """Its coefficients are rational functions of the region's variables."""
+    """A potential and its multipliers, as rational functions of the region's variables."""
 
     limits: list[list[str]]  # for each parameter in turn: its name, and its lower and upper limit
     roots: list[str]
@@ -212,8 +212,7 @@ def remainders(region: Region, certificate: Certificate) -> Iterator[tuple[str, 
                 raise NoProofError(f"{name}: {rule} does not apply, or its multiplier is negative")
             summands.append((world.form(text), -weight))
         for form, _ in summands:
-            for _, coefficient in form.terms:
-                region.require_defined(coefficient)
+            form.require_defined()
         yield name, sum((form * weight for form, weight in summands), Linear(region))
 
 

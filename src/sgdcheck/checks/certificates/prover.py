@@ -21,7 +21,7 @@ SECONDS = 25.0  # of the processor, for all the statements of a claim and their 
 
 
 class Prover:
-    """Given `stored` certificates, by their statements' texts, it checks those and seeks none."""
+    """Seeks certificates or, given `stored` ones by their statements' texts, only checks those."""
 
     def __init__(
         self,

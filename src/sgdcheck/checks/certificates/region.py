@@ -15,21 +15,23 @@ from sgdcheck.checks.certificates.signs import is_nonnegative, strict_sign
 TIME = sympy.Symbol("t", positive=True, integer=True)
 HIGHEST_DEGREE = 40  # of a power; beyond it, the polynomials could fill the memory
 WORDS = (
-    *(
-        "smooth",
-        "Lipschitz",
-        "finite sum",
-        "bounded variance",
-        "domain",
-        "quadratic",
-        "nonnegative",
-    ),
-    *("nonconvex", "convex", "Polyak-Lojasiewicz", "strongly convex", "strongly convex components"),
+    "smooth",
+    "Lipschitz",
+    "nonconvex",
+    "convex",
+    "Polyak-Lojasiewicz",
+    "strongly convex",
+    "strongly convex components",
+    "finite sum",
+    "bounded variance",
+    "domain",
+    "quadratic",
+    "nonnegative",
 )
 
 
 class NoProofError(Exception):
-    """It says why there is no proof."""
+    """A statement has not been proved, and the message says why."""
 
 
 class IrrationalError(NoProofError):
@@ -85,7 +87,7 @@ class Theorem:
 
 
 def degree(expression: Any) -> Any:
-    """Estimate the degree that it would have if it were multiplied out."""
+    """Estimate the degree that an expression would have if it were multiplied out."""
     if expression.is_Pow and expression.exp.is_Rational:
         return degree(expression.base) * abs(expression.exp)
     degrees = [degree(part) for part in expression.args] or [len(expression.free_symbols)]
@@ -93,7 +95,7 @@ def degree(expression: Any) -> Any:
 
 
 def power(base: Any, exponent: Any) -> Any:
-    """Factor what stands under a root, so that the root of a square is taken."""
+    """Raise to a modest power. A root's base is factored, so that any square comes out."""
     is_root = exponent.is_Rational and not exponent.is_Integer
     is_large = (
         exponent.is_Rational and abs(exponent) > 1 and degree(base) * abs(exponent) > HIGHEST_DEGREE
@@ -120,7 +122,7 @@ FUNCTIONS = {
 
 
 def evaluate(text: str, names: Mapping[str, Any]) -> Any:
-    """Evaluate it exactly. A name may stand for another formula, and `f()` for a function."""
+    """Evaluate a formula exactly. A name may stand for another one, and `f()` for a function."""
 
     def value(node: ast.expr) -> Any:
         match node:
@@ -155,7 +157,7 @@ def gap(condition: str, names: Mapping[str, Any]) -> tuple[Any, bool]:
 
 
 def by_parts(expression: Any, symbols: Collection[Any]) -> dict[Any, Any]:
-    """Write it as a sum of parts in these symbols, each with a coefficient that is free of them."""
+    """Split an expression into parts in these symbols, with coefficients that are free of them."""
     numerator, denominator = sympy.fraction(sympy.together(expression))
     divisor, below = sympy.factor(denominator).as_independent(*symbols, as_Add=False)
     parts: dict[Any, Any] = {}
@@ -231,7 +233,7 @@ class Region:
         return sympy.factor(limit.as_expr()), is_reached
 
     def number(self, expression: Any) -> Any:
-        """Convert it to a ratio of polynomials in the variables."""
+        """Convert an expression to a ratio of polynomials in the variables."""
         if expression not in self._converted:
             has_roots = not expression.is_rational_function() or any(
                 not part.exp.is_Integer for part in expression.atoms(sympy.Pow)
@@ -246,7 +248,7 @@ class Region:
         return self._converted[expression]
 
     def sign(self, number: Any, only_for: Collection[str] | None = None) -> int:
-        """Return the sign that it has throughout, or 0. `only_for` names the ends that count."""
+        """Return a number's sign if that never changes, or 0. `only_for` says whose ends count."""
         pairs = zip(self.symbols, self.closed, strict=False)
         closed = [ends if only_for is None or name in only_for else [] for name, ends in pairs]
         above, below = (strict_sign(p, self.bounded, closed) for p in (number.numer, number.denom))

@@ -51,7 +51,7 @@ def _has_no_negative_piece(terms: Terms, halvings: int) -> bool:
 
 
 def strict_sign(polynomial: Any, bounded: Sequence[bool], closed: Sequence[Sequence[int]]) -> int:
-    """Return 1 or -1 if it keeps that sign, also at each variable's `closed` ends, and else 0."""
+    """Return 1 or -1 if a polynomial keeps that sign, also at the `closed` ends, and else 0."""
     signs = {1 if c > 0 else -1 for c in on_half_lines(polynomial, bounded).values()}
     faces = [polynomial]
     for variable, ends in zip(polynomial.ring.gens, closed, strict=False):

@@ -11,7 +11,7 @@ import numpy as np
 from sgdcheck.checks.certificates.region import NoProofError, Theorem
 from sgdcheck.checks.certificates.updates import CHANGING, Writer
 from sgdcheck.checks.claim import Statement
-from sgdcheck.checks.experiment import STEP_RANGES, Case, Context, Experiment
+from sgdcheck.checks.experiment import Case, Context, Experiment
 from sgdcheck.checks.method_runs import MethodRuns, wanted
 from sgdcheck.checks.quantities import STANDARD
 from sgdcheck.core.errors import InputError
@@ -27,7 +27,7 @@ from sgdcheck.solvers.tracing import Tape, Traced
 
 
 def translated(experiment: Experiment, statement: Statement, context: Context) -> Theorem:
-    """Raise NoProofError, with the reason, if the statement is out of the prover's reach."""
+    """Write the statement as a theorem, or raise NoProofError to say why it is out of reach."""
     runs = experiment.runs
     if not runs:
         raise NoProofError("it is measured by code of its own, and not declared on a method")
@@ -38,7 +38,7 @@ def translated(experiment: Experiment, statement: Statement, context: Context) -
     defined |= {"L_F": "L"} if Word.SMOOTH in runs.of and Word.FINITE_SUM not in runs.of else {}
     for name, how in runs.where.items():
         defined[name] = how if isinstance(how, str) else _on_symbols(how, symbols)
-    if _replaces_eta(context) and "eta" in experiment.symbols:
+    if context.replaces_eta and "eta" in experiment.symbols:
         # The symbol now stands for the user's step, and whatever used the old one has no formula.
         defined |= {name: None for name, how in runs.where.items() if "eta" in wanted(how)}
         defined["eta"], symbols["eta"] = context.step, tape.note("symbol", detail="old_eta")
@@ -47,8 +47,7 @@ def translated(experiment: Experiment, statement: Statement, context: Context) -
             "its method cannot be made from symbols, as when it reads the problem, branches or "
             "calls math.sqrt"
         )
-    sampler = method.sampler if runs.of.is_noisy else FullBatch()
-    sampler = Uniform(context.batch) if sampler == Uniform() else sampler
+    sampler = runs.sampler(method, context)
     is_exact = sampler == FullBatch() and Word.BOUNDED_VARIANCE not in runs.of
     if not (is_exact or (isinstance(sampler, Uniform) and sampler.replace)):
         raise NoProofError("its draws are not independent and uniform")
@@ -109,16 +108,12 @@ def _require_reach(runs: MethodRuns, statement: Statement) -> None:
         raise NoProofError(reason)
 
 
-def _replaces_eta(context: Context) -> bool:
-    return bool(context.step) and "eta" not in context.step_names
-
-
 def _ranges(runs: MethodRuns, context: Context) -> dict[str, Range]:
-    ranges = {name: span for name, span in STEP_RANGES.items() if name in context.step_names}
+    ranges = context.step_ranges
     if hidden := ranges.keys() & {*runs.ranges, *runs.where}:
         raise NoProofError(f"the name {min(hidden)} has two meanings")
     own = runs.ranges.items()
-    return ranges | {n: span for n, span in own if not (n == "eta" and _replaces_eta(context))}
+    return ranges | {n: span for n, span in own if not (n == "eta" and context.replaces_eta)}
 
 
 def _signs(ranges: Mapping[str, Range]) -> Iterator[str]:
@@ -145,7 +140,7 @@ def _comparisons(statement: Statement) -> Iterator[str]:
 
 
 def _on_symbols(function: Any, symbols: Mapping[str, Traced]) -> Any:
-    """Call it on stand-ins for the symbols, and return None if it needs real numbers."""
+    """Call a function on stand-ins for the symbols, and return None if it needs real numbers."""
     with suppress(Exception):
         if not {"problem", "L_i"} & wanted(function).keys():
             return function(**{name: symbols[name] for name in wanted(function) if name in symbols})

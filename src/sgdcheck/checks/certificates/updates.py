@@ -37,14 +37,14 @@ _LONGEST_TEXT, _LARGEST_DENOMINATOR = 2000, 10**6
 
 
 class Writer:
-    """`start` and `update` are those of a `Theorem`. The method's stand-ins belong to the tape."""
+    """Writes a method as the `start` and `update` of a theorem. The tape holds its stand-ins."""
 
     def __init__(self, method: Method, tape: Tape, is_exact: bool) -> None:
         try:
             self.program = program = method.traced(tape)
         except InputError:
             raise NoProofError("its update needs numbers for its parameters") from None
-        self.is_exact, self._schedule, results = is_exact, method.schedule, dict(program.results)
+        self._is_exact, self._schedule, results = is_exact, method.schedule, dict(program.results)
         # A table that holds only sampled gradients is written as the points where they were taken.
         self._of_points = {
             name: operation.arguments[0]
@@ -84,7 +84,7 @@ class Writer:
             return f"grad({detail}, i)" if detail in self._of_points else str(detail)
         if name not in _SYNTAX:
             raise NoProofError(f"the method uses {_IN_WORDS.get(name, name)}")
-        syntax = _SYNTAX["full_grad" if name == "grad" and self.is_exact else name]
+        syntax = _SYNTAX["full_grad" if name == "grad" and self._is_exact else name]
         if len(text := syntax.format(*map(self._text, arguments), detail=detail)) > _LONGEST_TEXT:
             raise NoProofError("its update is too long")
         return text

@@ -102,6 +102,10 @@ class Linear:
             if a.startswith("~") == b.startswith("~")
         )
 
+    def require_defined(self) -> None:
+        for _, coefficient in self.terms:
+            self.region.require_defined(coefficient)
+
     @property
     def mean(self) -> "Linear":
         return self.summed(term for term in self.terms if not term[0].startswith("~"))
@@ -140,7 +144,7 @@ def _is_sample(index: str) -> bool:
 
 
 class World:
-    """With no `feasible` given, the state is the first one. Else it is any with these invariants.
+    """A state of the method: the first one, or with `feasible` any that has these invariants.
 
     `feasible` names the vectors that lie in the domain, and `means` gives those that are the mean
     of something in a table.
