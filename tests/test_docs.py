@@ -10,18 +10,18 @@ import sgdcheck
 ROOT = Path(__file__).parent.parent
 PAGES = [
     *sorted(ROOT.glob("*.md")),
-    ROOT / "figures" / "README.md",
+    *sorted(ROOT.glob("figures/**/README.md")),
     *sorted(ROOT.glob("docs/*.md")),
 ]
 
 
 def anchors(page):
-    headings = re.findall(r'^(?:#+ |<a id=")([^"\n]*)', page.read_text(), re.M)
+    headings = re.findall(r'(?:^#+ |<a id=")([^"\n]*)', page.read_text(), re.M)
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
 @pytest.mark.parametrize(
-    "page", [*PAGES, *sorted(ROOT.glob("notebooks/*.ipynb"))], ids=lambda p: p.name
+    "page", [*PAGES, *sorted(ROOT.glob("notebooks/*.ipynb"))], ids=lambda p: f"{p.parent.name}/{p.name}"
 )
 def test_links(page):
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):

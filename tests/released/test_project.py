@@ -59,7 +59,7 @@ def test_the_life_of_a_project(stored, monkeypatch):
     assert "panel,series" in kept(output, "figures/example/linear-to-a-floor.csv")
 
     cells = json.loads((notebook := Path("notebooks/tour.ipynb")).read_text())["cells"]
-    pages = Path("figures/README.md").read_text(), "".join(cells[0]["source"])
+    pages = Path("figures/example/README.md").read_text(), "".join(cells[0]["source"])
     for page in pages:
         tokens = MarkdownIt().enable("table").parse(page)
         parts = [part for token in tokens for part in token.children or ()]

@@ -14,7 +14,7 @@ from sgdcheck.report.markup import CODE_OR_MATHEMATICS, portable
 
 ROOT = Path(__file__).parents[2]
 SOURCES = sorted(ROOT.glob("workflow/notebooks/*.py"))
-PAGES = [*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("docs/*.md"), ROOT / "figures" / "README.md"]
+PAGES = [*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("docs/*.md"), *ROOT.glob("figures/**/*.md")]
 
 
 def markdown(path):

@@ -8,9 +8,19 @@ Each update sees a stochastic gradient $g_t$. With $\mathbb{E}_t$ for the expect
 $$\mathbb{E}_tg_t=\nabla F(w_t),\qquad\mathbb{E}_t\|g_t-\nabla F(w_t)\|^2\leq\sigma^2,\qquad\|\nabla F(w)\|\leq\gamma\text{ for all }w.$$
 
 Only Theorem 3 needs the last. Least squares breaks the last two, so on real data we test the theorems with losses of bounded slope.
+
+{% call show.fold("The symbols of this chapter") %}
+| Symbol | Meaning |
+|:--|:--|
+| $L$, $\Delta$ | the smoothness of $F$, and the excess loss at the start |
+| $\sigma$, $\gamma$ | bounds on the noise and on the gradient, which hold at every point |
+| $\eta$, $b_t$ | the numerator and the denominator of the step size; plain SGD has the denominator 1 |
+| $T$ | the number of updates, or *horizon* |
+| $\delta$ | the probability with which a bound may fail |
+{% endcall %}
 """
 
-# %%
+# %% tags=["hide-input"]
 import matplotlib.pyplot as plt
 import numpy as np
 
@@ -25,23 +35,28 @@ OUTSIDE = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "frameon": False}
 r"""
 ## If the noise is known
 
-**Ghadimi and Lan's Corollary 2.2.** Run SGD, $w_{t+1}=w_t-\eta g_t$, for $T$ updates.
+> **Ghadimi and Lan's Corollary 2.2.** Let $F$ be $L$-smooth and bounded below, and let the gradients be unbiased with a variance of at most $\sigma^2$. Run SGD for $T$ updates, with the constant step size
+>
+> {{ show.prescribed(result["ghadimi-lan"]) }}
+>
+> Then with probability at least $1-\delta$,
+>
+> {{ show.inequality(result["ghadimi-lan"]) }}
 
-{{ show.theorem(result["ghadimi-lan"]) }}
+*Proof.* The first chain is about one update.
 
-*Proof.* For one update,
+| Line | $\displaystyle \mathbb{E}_tF(w_{t+1})-F(w_t)$ | Reason |
+|:--|:--|:--|
+| 1 | $\displaystyle \leq-\eta\|\nabla F(w_t)\|^2+\frac{\eta^2L}{2}\mathbb{E}_t\|g_t\|^2$ | Use the descent lemma, and that $g_t$ is unbiased. |
+| 2 | $\displaystyle \leq-\frac\eta2\|\nabla F(w_t)\|^2+\frac{\eta^2L\sigma^2}{2}$ | The second moment is at most $\|\nabla F(w_t)\|^2+\sigma^2$, and $\eta L\leq1$. |
 
-$$\begin{aligned}\mathbb{E}_tF(w_{t+1})-F(w_t)&\leq-\eta\|\nabla F(w_t)\|^2+\frac{\eta^2L}{2}\mathbb{E}_t\|g_t\|^2&&(1)\\&\leq-\frac\eta2\|\nabla F(w_t)\|^2+\frac{\eta^2L\sigma^2}{2}&&(2)\end{aligned}$$
+The second chain is about the whole run.
 
-and over the whole run,
-
-$$\begin{aligned}\mathbb{E}\min_{t<T}\|\nabla F(w_t)\|^2&\leq\frac1T\sum_{t<T}\mathbb{E}\|\nabla F(w_t)\|^2&&(3)\\&\leq\frac{2\Delta}{\eta T}+\eta L\sigma^2&&(4)\\&\leq\frac{2L\Delta}{T}+\frac{(L+2\Delta)\sigma}{\sqrt T}&&(5)\end{aligned}$$
-
-1. The descent lemma, and unbiasedness.
-2. The second moment is at most $\|\nabla F(w_t)\|^2+\sigma^2$, and $\eta L\leq1$.
-3. A minimum is at most the mean.
-4. Sum line 2: the values of $F$ telescope, and the last is at least $F^*$.
-5. This step size has $1/\eta\leq L+\sigma\sqrt T$ and $\eta\leq1/(\sigma\sqrt T)$.
+| Line | $\displaystyle \mathbb{E}\min_{t<T}\|\nabla F(w_t)\|^2$ | Reason |
+|:--|:--|:--|
+| 3 | $\displaystyle \leq\frac1T\sum_{t<T}\mathbb{E}\|\nabla F(w_t)\|^2$ | A minimum is at most the mean. |
+| 4 | $\displaystyle \leq\frac{2\Delta}{\eta T}+\eta L\sigma^2$ | Sum line 2: the values of $F$ telescope, and the last is at least $F^*$. |
+| 5 | $\displaystyle \leq\frac{2L\Delta}{T}+\frac{(L+2\Delta)\sigma}{\sqrt T}$ | This step size has $1/\eta\leq L+\sigma\sqrt T$ and $\eta\leq1/(\sigma\sqrt T)$. |
 
 By Markov's inequality, a non-negative variable exceeds $1/\delta$ times its mean with probability at most $\delta$. $\blacksquare$
 
@@ -55,14 +70,14 @@ results.show_figure("ghadimi-lan")
 r"""
 ## If it is not
 
-**Algorithm 4 (stochastic AdaGrad-Norm).** Choose any $\eta>0$ and $b_0>0$, and set
-
-$$b_{t+1}^2=b_t^2+\|g_t\|^2,\qquad w_{t+1}=w_t-\frac{\eta}{b_{t+1}}g_t.$$
+> **Algorithm 4 (stochastic AdaGrad-Norm).** Choose any $\eta>0$ and $b_0>0$, and set
+>
+> $$b_{t+1}^2=b_t^2+\|g_t\|^2,\qquad w_{t+1}=w_t-\frac{\eta}{b_{t+1}}g_t.$$
 
 Once the true gradient is small, each update adds the noise's variance to $b^2$. So $b_t$ grows like $\sigma\sqrt t$, and the method finds Ghadimi and
 Lan's step size by itself. If the noise vanishes at the minimiser, $b_t$ stops growing, which is again the right thing to do.
 
-{{ show.briefly(result["adagrad-step-decay"]) }}
+{{ show.remark(result["adagrad-step-decay"]) }}
 """
 
 # %%
@@ -70,20 +85,35 @@ results.show_figure("adagrad-step-decay")
 
 # %% [markdown]
 r"""
-**Theorem 3.**
+## Theorem 3
 
-{{ show.theorem(result["adagrad-stochastic"]) }}
+Up to a logarithm, AdaGrad-Norm has Ghadimi and Lan's rate $1/\sqrt T$, whatever $\eta$ and $b_0$ are.
 
-The proof is harder than the last. The step size depends on the very gradient that it multiplies, so the update is biased, and line 1 above fails.
+> **Theorem 3.** Let $F$ be $L$-smooth and bounded below, with $\|\nabla F\|\leq\gamma$ everywhere. Let the gradients be unbiased with a variance of at most $\sigma^2$.
+> Run AdaGrad-Norm for $T$ updates. Then with probability at least $1-\delta$,
+>
+> {{ show.inequality(result["adagrad-stochastic"], 1, ",") }}
+>
+> where
+>
+> $${{ result["adagrad-stochastic"].definitions[0] }}.$$
+
+The proof is harder than the last. The step size depends on the very gradient that it multiplies, so the update is biased, and line 1 of Ghadimi and Lan's proof fails.
 Following Ward, Wu and Bottou (*AdaGrad stepsizes*, JMLR 21, 2020), we swap in a denominator that is known before the draw, and pay for the swap with a quantity $R_t$ whose sum is only a logarithm:
 
 $$\tilde b_t=\sqrt{b_t^2+\|\nabla F(w_t)\|^2+\sigma^2},\qquad R_t=\mathbb{E}_t\frac{\|g_t\|^2}{b_{t+1}^2}.$$
 
-**Lemma.** The two step sizes are close:
+> **Lemma.** The two step sizes are close:
+>
+> $$\left|\frac1{\tilde b_t}-\frac1{b_{t+1}}\right|\leq\frac{\|g_t-\nabla F(w_t)\|+\sigma}{\tilde b_tb_{t+1}}.$$
 
-$$\left|\frac1{\tilde b_t}-\frac1{b_{t+1}}\right|=\frac{\left|\|g_t\|^2-\|\nabla F(w_t)\|^2-\sigma^2\right|}{\tilde b_tb_{t+1}(\tilde b_t+b_{t+1})}\leq\frac{\|g_t-\nabla F(w_t)\|+\sigma}{\tilde b_tb_{t+1}}.$$
+*Proof.* Write $\nabla F$ for $\nabla F(w_t)$.
 
-*Proof.* The numerator is at most $\|g_t-\nabla F(w_t)\|(\|g_t\|+\|\nabla F(w_t)\|)+\sigma^2$. Both $\|g_t\|+\|\nabla F(w_t)\|$ and $\sigma$ are at most $\tilde b_t+b_{t+1}$. $\blacksquare$
+| Line | $\displaystyle \left\vert\frac1{\tilde b_t}-\frac1{b_{t+1}}\right\vert$ | Reason |
+|:--|:--|:--|
+| 1 | $\displaystyle =\frac{\left\vert\|g_t\|^2-\|\nabla F\|^2-\sigma^2\right\vert}{\tilde b_tb_{t+1}(\tilde b_t+b_{t+1})}$ | Expand the fraction by $\tilde b_t+b_{t+1}$. |
+| 2 | $\displaystyle \leq\frac{\|g_t-\nabla F\|(\|g_t\|+\|\nabla F\|)+\sigma^2}{\tilde b_tb_{t+1}(\tilde b_t+b_{t+1})}$ | Factor the difference of squares, and use the triangle inequality. |
+| 3 | $\displaystyle \leq\frac{\|g_t-\nabla F\|+\sigma}{\tilde b_tb_{t+1}}$ | Both $\|g_t\|+\|\nabla F\|$ and $\sigma$ are at most $\tilde b_t+b_{t+1}$. ∎ |
 
 *Proof of Theorem 3.* Each run has a least and a mean squared gradient norm, a weighted sum, and a largest denominator:
 
@@ -93,8 +123,8 @@ The theorem bounds $q_{1-\delta}$, the least value that $M$ stays at or below wi
 
 {{ show.proof(result["proof-of-theorem-3"]) }}
 
-The price is a very loose bound. For a long time it lies above the *starting* gradient, where even standing still would satisfy it; we call
-such points *vacuous*. So the check runs for millions of updates, and includes a problem that is slow on purpose.
+The price is a very loose bound. For a long time it lies above the *starting* gradient, where even standing still would satisfy it; we then call
+it *vacuous*.
 
 {{ show.finding(result["adagrad-stochastic"]) }}
 """
@@ -106,7 +136,7 @@ results.show_figure("adagrad-stochastic")
 r"""
 ### Why it is vacuous for so long
 
-{{ show.exhibit(result["proof-of-theorem-3"]) }}
+{{ show.conclusion(result["proof-of-theorem-3"]) }}
 """
 
 # %%
@@ -151,15 +181,35 @@ plt.show()
 
 # %% [markdown]
 r"""
-1. Which hurts more, `told = 0.01` or `told = 100`? Read the answer off line 4 of Ghadimi and Lan's proof.
-2. Try `sigma = 0` and `sigma = 30`, without telling. Which method adapts?
-3. Take `T = 100_000`. When does the bound fall below the starting value, and where is the run by then?
+**Exercise 1.** Which hurts more, `told = 0.01` or `told = 100`? Read the answer off line 4 of Ghadimi and Lan's proof.
+
+{% call show.fold("Answer") %}
+Here the overestimate hurts more. It shortens the step size, so the term $2\Delta/(\eta T)$ grows, and $\Delta$ is large: the run has hardly moved by its end. An underestimate raises only the floor $\eta L\sigma^2$, and the step size is capped at $1/L$.
+{% endcall %}
+
+**Exercise 2.** Try `sigma = 0` and `sigma = 30`, without telling. Which method adapts?
+
+{% call show.fold("Answer") %}
+AdaGrad-Norm does. Without noise its step size stops falling, and it converges geometrically and far faster than the other. With much noise it shortens its step size, while the other keeps one that is too long and has a high floor.
+{% endcall %}
+
+**Exercise 3.** Take `T = 100_000`. When does the bound fall below the starting value, and where is the run by then?
+
+{% call show.fold("Answer") %}
+It crosses the starting value, 50, only after more than ten thousand updates. By then the run is about four orders of magnitude lower.
+{% endcall %}
 
 ## Around the theorem
 
 The journal paper behind Theorem 3 has a slightly larger constant, and a second bound that shrinks with the noise. We judge both on the same runs, and do not prove the second.
 
-{{ show.statements(result["adagrad-stochastic-jmlr"]) }}
+> **Theorem 2.1 of Ward, Wu and Bottou.** Keep the assumptions of Theorem 3, and its $Q$. Then with probability at least $1-\delta$,
+>
+> {{ show.inequality(result["adagrad-stochastic-jmlr"]) }}
+>
+> With that probability, also
+>
+> {{ show.inequality(result["adagrad-stochastic-jmlr"], 2) }}
 
 {{ show.finding(result["adagrad-stochastic-jmlr"]) }}
 """
@@ -171,7 +221,7 @@ results.show_figure("adagrad-stochastic-jmlr")
 r"""
 Both factors of Theorem 3 grow with $\sigma$. So not knowing the noise costs a further power of it in the bound, though not in these runs.
 
-{{ show.briefly(result["adagrad-noise-scaling"]) }}
+{{ show.remark(result["adagrad-noise-scaling"]) }}
 """
 
 # %%
@@ -181,7 +231,7 @@ results.show_figure("adagrad-noise-scaling")
 r"""
 Least squares is outside the theorem, but has [affine variance](01-noise.ipynb), and the rate survives.
 
-{{ show.briefly(result["adagrad-affine-variance"]) }}
+{{ show.remark(result["adagrad-affine-variance"]) }}
 """
 
 # %%
@@ -194,7 +244,7 @@ r"""
 Ward, Wu and Bottou fix $\eta$ and vary $b_0$. We repeat their experiment on a $2000\times1000$ matrix. That shape is our reading: they print $1000\times2000$, but with 1000 weights. *Coordinate AdaGrad* keeps a denominator for each coordinate,
 and one SGD divides its step size by the root of the update's number $j$.
 
-{{ show.briefly(result["ward-wu-bottou-regression"]) }}
+{{ show.finding(result["ward-wu-bottou-regression"]) }}
 """
 
 # %%
@@ -206,7 +256,7 @@ Robustness to $b_0$ is not robustness to $\eta$. Under noise the numerator still
 poor result instead of an overflow. [The comparisons](../docs/comparisons.md#wrong-constants) set the cost of a wrong $\eta$ beside that of a wrong $\sigma$.
 *RMSprop* is coordinate AdaGrad with a moving average for the sum, and *Adam* also averages the gradients.
 
-{{ show.briefly(result["adaptive-robustness"]) }}
+{{ show.remark(result["adaptive-robustness"]) }}
 """
 
 # %%

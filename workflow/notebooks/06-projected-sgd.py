@@ -3,21 +3,27 @@ r"""
 # 6. Projected SGD
 
 Kale's lecture, which we read in G. Singh's scribe note, asks for less of the function. It is convex with bounded gradients, but may have kinks, and is
-confined to a closed convex set $K$, on which it has a minimiser $x^*$ and the least value $f^*$. We follow the lecture in writing $f$ and $x$. At a kink, $\nabla f(x)$ is a
+confined to a closed convex set $\mathcal K$, on which it has a minimiser $x^*$ and the least value $f^*$. We follow the lecture in writing $f$ and $x$. At a kink, $\nabla f(x)$ is a
 *subgradient*: the slope of a plane that touches $f$ from below at $x$.
 
-**The algorithm.** From $x_0\in K$, take a step, and project back onto $K$. In the end, return the mean of the iterates:
+> **Projected SGD.** From $x_0\in\mathcal K$, take a step against a stochastic gradient $g_t$, and project back onto $\mathcal K$. After $T$ updates, return the mean of the iterates:
+>
+> $$y_{t+1}=x_t-\eta g_t,\qquad x_{t+1}=\arg\min_{x\in\mathcal K}\|x-y_{t+1}\|,\qquad\bar x_T=\frac1T\sum_{t<T}x_t.$$
 
-$$y_{t+1}=x_t-\eta g_t,\qquad x_{t+1}=\arg\min_{x\in K}\|x-y_{t+1}\|,\qquad\bar x_T=\frac1T\sum_{t<T}x_t.$$
+The last iterate may be poor, which is why the method returns the mean.
 
-With $\mathbb{E}_t$ for the expectation given all earlier draws, the assumptions are
-
-$$\mathbb{E}_tg_t=\nabla f(x_t),\qquad\mathbb{E}_t\|g_t-\nabla f(x_t)\|^2\leq\sigma^2,\qquad\|\nabla f(x_t)\|\leq G,\qquad\|x_0-x^*\|=D.$$
-
-The lecture calls $G$ by the letter $L$. The last iterate may be poor, which is why the method returns the mean.
+{% call show.fold("The symbols of this chapter") %}
+| Symbol | Meaning |
+|:--|:--|
+| $\mathcal K$, $x^*$, $f^*$ | the feasible set, a minimiser in it, and the least value |
+| $D$ | the distance $\|x_0-x^*\|$ |
+| $G$ | a bound on the gradient's norm, which the lecture calls $L$ |
+| $\sigma^2$ | a bound on the variance of $g_t$ |
+| $\mathbb{E}_t$ | the expectation given all earlier draws |
+{% endcall %}
 """
 
-# %%
+# %% tags=["hide-input"]
 import matplotlib.pyplot as plt
 import numpy as np
 
@@ -37,19 +43,22 @@ r"""
 
 At a kink a step may go uphill, so the proof follows the distance to the minimiser and not the value. Its idea is that an iterate is either good, or the next one is closer.
 
-**Theorem** (Kale, section 3).
+> **Theorem** (Kale, section 3). Let $f$ be convex, with $\|\nabla f\|\leq G$ on $\mathcal K$. Let each $g_t$ be unbiased, with a variance of at most $\sigma^2$, and start at the distance $D$ from a minimiser.
+> Then for every step size $\eta>0$, after $T$ updates,
+>
+> {{ show.inequality(result["projected-sgd-any-step"]) }}
+>
+> The same bound holds for the expected excess loss of the mean iterate, $\mathbb{E}f(\bar x_T)-f^*$.
 
-{{ show.statements(result["projected-sgd-any-step"]) }}
-
-The second inequality carries the bound over to the excess loss of $\bar x_T$. Of the bound's two terms, one is for the distance to travel, which a long step size covers sooner.
+Of the bound's two terms, one is for the distance to travel, which a long step size covers sooner.
 The other is the noise floor, which a long step size raises. It is there even without noise, since the iterates overshoot a kink.
 
-**Lemma.** If $x$ is the point of $K$ nearest to $y$, then $\|x-z\|\leq\|y-z\|$ for every $z\in K$.
+> **Lemma.** If $x$ is the point of $\mathcal K$ nearest to $y$, then $\|x-z\|\leq\|y-z\|$ for every $z\in\mathcal K$.
 
-*Proof.* The segment from $x$ to $z$ lies in $K$ and comes no nearer to $y$, so $\langle y-x,z-x\rangle\leq0$. Expanding the square then gives
+*Proof.* The segment from $x$ to $z$ lies in $\mathcal K$ and comes no nearer to $y$, so $\langle y-x,z-x\rangle\leq0$. Expanding the square then gives
 $\|y-z\|^2\geq\|y-x\|^2+\|x-z\|^2$. $\blacksquare$
 
-*Proof of the theorem.*
+*Proof of the theorem.* Let $\mathbb{E}_t$ be the expectation given all earlier draws.
 
 {{ show.proof(result["proof-of-projected-sgd"]) }}
 
@@ -63,7 +72,7 @@ results.show_figure("projected-sgd-any-step")
 r"""
 ### Where the proof loses
 
-{{ show.exhibit(result["proof-of-projected-sgd"]) }}
+{{ show.conclusion(result["proof-of-projected-sgd"]) }}
 """
 
 # %%
@@ -71,7 +80,7 @@ results.show_figure("proof-of-projected-sgd")
 
 # %% [markdown]
 r"""
-The lecture displays lines 2 to 5 as one inequality, which we also check by itself, over many step sizes.
+The lecture displays lines 2 to 5 as one inequality about a single update. The next figure shows it by itself, over many step sizes.
 
 {{ show.finding(result["projected-step"]) }}
 """
@@ -83,9 +92,13 @@ results.show_figure("projected-step")
 r"""
 ## The best step size
 
-**Corollary.** Fix the horizon $T$.
-
-{{ show.statements(result["projected-sgd"]) }}
+> **Corollary.** Keep the assumptions of the theorem, fix the number of updates $T$, and take the step size
+>
+> {{ show.prescribed(result["projected-sgd"]) }}
+>
+> Then the mean iterate has
+>
+> {{ show.inequality(result["projected-sgd"]) }}
 
 *Proof.* The product of the theorem's two terms does not depend on $\eta$. So their sum is least where they are equal, which is at this step size:
 
@@ -135,7 +148,21 @@ plt.show()
 
 # %% [markdown]
 r"""
-1. Is the bound's best step size also the best for the mean of the values? And for the value at the mean? Which line of the proof separates the two?
-2. Predict how the best step size moves for `T = 2000` and for `sigma = 10`, and then look.
-3. With `sigma = 0`, why does a long step size still leave a floor? And why is $\eta=1$ an exception?
+**Exercise 1.** Is the bound's best step size also the best for the mean of the values? And for the value at the mean? Which line of the proof separates the two?
+
+{% call show.fold("Answer") %}
+It is close to the best for the mean of the values. The value at the mean is best at a much longer step size, because iterates on both sides of 0 cancel. Jensen's inequality, in line 6, gives that cancellation away.
+{% endcall %}
+
+**Exercise 2.** Predict how the best step size moves for `T = 2000` and for `sigma = 10`, and then look.
+
+{% call show.fold("Answer") %}
+The bound's best step size is $1/\sqrt{T(1+\sigma^2)}$. So ten times the updates shorten it about threefold, and ten times the noise about sevenfold.
+{% endcall %}
+
+**Exercise 3.** With `sigma = 0`, why does a long step size still leave a floor? And why is $\eta=1$ an exception?
+
+{% call show.fold("Answer") %}
+The gradient of $\vert x\vert$ does not shrink near 0, so the iterates hop across the kink in steps of length $\eta$. With $\eta=1$ the first update lands exactly on 0, where this code takes the subgradient 0.
+{% endcall %}
 """

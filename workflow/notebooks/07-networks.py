@@ -3,7 +3,7 @@ r"""
 # 7. Networks
 
 A network's loss is not convex, so why should the theory of least squares say anything about it? The
-paper's answer is that a wide network is nearly a linear model. It states no theorem here, so the criteria in this chapter are ours.
+paper's answer is that a wide network is nearly a linear model. It states no theorem here, so this chapter is a set of experiments.
 
 A network with $m$ layers maps an input $z_0=x$ through
 
@@ -13,7 +13,7 @@ where the *activation* $\phi$, such as $\max(u,0)$, acts on each coordinate, and
 $r_i=h(x_i;w)-y_i$, and the loss is $F(w)=\|r\|^2/(2n)$.
 """
 
-# %%
+# %% tags=["hide-input"]
 import matplotlib.pyplot as plt
 import numpy as np
 
@@ -46,13 +46,13 @@ r"""
 
 Let $J$ be the $n\times p$ Jacobian of the residuals in the weights, so that $\nabla F=J^\top r/n$. To first order in $\eta$, gradient descent changes the residuals by
 
-$$r_{t+1}\approx r_t-\eta J\nabla F=(I-\eta K)r_t,\qquad K=JJ^\top/n.$$
+$$r_{t+1}\approx r_t-\eta J\nabla F=(I-\eta\Theta)r_t,\qquad\Theta=JJ^\top/n.$$
 
-This $K$ is the *tangent kernel*. If it stayed as it began, the residuals would be those of a least-squares problem, the *linearised model*. In a wide network many weights
-share the work, so each moves very little, and $K$ nearly does stay. That needs the right start: each $W_j$ is standard Gaussian, and is divided by the root of its
+This $\Theta$ is the *tangent kernel*. If it stayed as it began, the residuals would be those of a least-squares problem, the *linearised model*. In a wide network many weights
+share the work, so each moves very little, and $\Theta$ nearly does stay. That needs the right start: each $W_j$ is standard Gaussian, and is divided by the root of its
 number of inputs. We test only this *kernel regime*, and not the paper's open question.
 
-{{ show.briefly(result["wide-network-linear"]) }}
+{{ show.remark(result["wide-network-linear"]) }}
 """
 
 # %%
@@ -61,16 +61,16 @@ results.show_figure("wide-network-linear")
 # %% [markdown]
 r"""
 The paper calls such a loss locally strongly convex. It [cannot be](08-errata-and-tightness.ipynb) near a point that fits the data: there the Hessian is $J^\top J/n$, whose rank is
-at most $n<p$. But a linear rate needs less. Let $\lambda$ be the least eigenvalue of $K$. Then
+at most $n<p$. But a linear rate needs less. Let $\lambda$ be the least eigenvalue of $\Theta$. Then
 
-$$\|\nabla F\|^2=\frac{r^\top Kr}{n}\geq\frac{\lambda\|r\|^2}{n}=2\lambda F,$$
+$$\|\nabla F\|^2=\frac{r^\top\Theta r}{n}\geq\frac{\lambda\|r\|^2}{n}=2\lambda F,$$
 
 which is the *Polyak-Łojasiewicz inequality*: a large loss means a large gradient. So as long as $\lambda$ keeps half of its first value $\lambda_0$, we have $\|\nabla F\|^2\geq\lambda_0F$.
 Wherever $F$ is $L$-smooth and $\eta\leq1/L$, the [descent lemma](04-batch-adagrad.ipynb) then gives
 
 $$F(w_{t+1})\leq F(w_t)-\frac\eta2\|\nabla F(w_t)\|^2\leq\Big(1-\frac{\eta\lambda_0}{2}\Big)F(w_t).$$
 
-{{ show.briefly(result["wide-network-pl"]) }}
+{{ show.finding(result["wide-network-pl"]) }}
 """
 
 # %%
@@ -91,14 +91,14 @@ rng = np.random.default_rng(0)
 X, y = rng.standard_normal((10, 20)) / np.sqrt(20), scale * rng.standard_normal(10)
 W, a = rng.standard_normal((20, width)), rng.choice([-1, 1], width) / np.sqrt(width)
 gates = (1 - np.tanh(X @ W) ** 2) * a
-K = (X @ X.T) * (gates @ gates.T) / 10
-eta, linear, losses = 0.05 / np.linalg.eigvalsh(K)[-1], np.tanh(X @ W) @ a - y, []
+kernel = (X @ X.T) * (gates @ gates.T) / 10
+eta, linear, losses = 0.05 / np.linalg.eigvalsh(kernel)[-1], np.tanh(X @ W) @ a - y, []
 for _ in range(300):
     hidden = np.tanh(X @ W)
     r = hidden @ a - y
     losses.append([np.mean(r**2) / 2, np.mean(linear**2) / 2])
     W -= eta * X.T @ (r[:, None] * (1 - hidden**2) * a) / 10
-    linear -= eta * K @ linear
+    linear -= eta * kernel @ linear
 plt.semilogy(np.array(losses)[:, 0], label="the network")
 plt.semilogy(np.array(losses)[:, 1], color="grey", label="its linearised model")
 plt.gca().set(xlabel="updates t", ylabel="loss")
@@ -107,15 +107,24 @@ plt.show()
 
 # %% [markdown]
 r"""
-1. The curves should meet as the network widens. Try `width = 2` and `width = 4096`.
-2. Larger targets give the weights further to go. Is `width = 4096; scale = 30` still wide?
+**Exercise 1.** The curves should meet as the network widens. Try `width = 2` and `width = 4096`.
+
+{% call show.fold("Answer") %}
+With two units the curves part early. With 4096 they lie on one another: each unit's weights move only by about $1/\sqrt{\mathrm{width}}$, so the kernel hardly changes.
+{% endcall %}
+
+**Exercise 2.** Larger targets give the weights further to go. Is `width = 4096; scale = 30` still wide?
+
+{% call show.fold("Answer") %}
+No, the curves part again. Each unit moves in proportion to $\mathrm{scale}/\sqrt{\mathrm{width}}$, so what counts as wide depends on the size of the targets.
+{% endcall %}
 
 ## Do piecewise-constant step sizes help?
 
 If networks are nearly least squares, halving the step size should help them as it did in [chapter 3](03-steps.ipynb). We give both schedules the same grid of first step sizes, which reaches beyond the best one on both sides.
 Halving helps once a run has reached its noise floor, and this short run of a small network has barely done so. The test can neither confirm the remark nor refute it.
 
-{{ show.briefly(result["network-piecewise"]) }}
+{{ show.remark(result["network-piecewise"]) }}
 """
 
 # %%

@@ -35,7 +35,7 @@ sgdcheck.Results.show_table(table.assign(**{"L/mu": table["L_max"] / table["mu"]
 
 # %% [markdown]
 r"""
-`L_max` is the largest smoothness constant of a row, which Theorem 1 calls $L$, and `L_F` is that of their mean.
+These are the constants of [the tour](00-tour.ipynb). `L_max` is its $L$, the largest smoothness constant of a row, and `L_F` is that of their mean.
 Theorem 1 needs about $L/\mu$ updates to make any progress in the slowest direction. The last column is
 why standardising comes before any choice of schedule.
 
@@ -70,7 +70,6 @@ r"""
 
 A bound borrows the setting of a built-in claim: its method, its symbols and its class of
 functions. Folklore says that the step size $c/(t+t_0)$ gives an error of order $1/t$. Does it, for every $c$?
-Try again with `when="c*mu >= 2"`.
 """
 
 # %%
@@ -87,6 +86,12 @@ outcome
 r"""
 This counterexample breaks the constant. For a small $c\mu$ the order fails too: without noise, a parabola's squared error
 falls only like $t^{-2c\mu}$. `outcome.script` holds a program that reproduces the counterexample with NumPy alone.
+
+**Exercise.** Which condition on $c$ saves the bound?
+
+{% call show.fold("Answer") %}
+The step sizes must be long enough to forget the start at the rate $1/t$. Add `when="c*mu >= 2"`, and the search finds no counterexample.
+{% endcall %}
 
 A true bound can come back [proved](../docs/proofs.md). This one is Theorem 3.1 of Gower and others (2019).
 """

@@ -1,3 +1,5 @@
+from sgdcheck.report.readme import gallery_pages
+
 # All that decides which figures and pages there are.
 SITE_CONFIG = settings(
     "claims", "medium", "constant_vs_piecewise", "gd_vs_adagrad", "sgd_vs_ghadimi_lan"
@@ -15,7 +17,8 @@ rule gallery:
         verdicts=report(f"{SITE}/figures/verdicts.csv", category="Verdicts and provenance"),
         claims=SITE / "figures/claims.json",
         tables=expand(f"{SITE}/figures/{{name}}.csv", name=["cases", "audit", "constants"]),
-        pages=[SITE / "figures/README.md", *(SITE / "docs" / name for name in study.pages)],
+        gallery=[SITE / "figures" / page for page in gallery_pages(study.stems)],
+        pages=[SITE / "docs" / name for name in study.pages],
     log:
         SITE_LOGS / "gallery.log",
     conda:

@@ -55,6 +55,8 @@ _NO_NOTATION = (NotImplementedError, OSError, TypeError, SyntaxError, InputError
 def algorithm_box(runs: MethodRuns, notation: Mapping[str, str]) -> dict[str, Any]:
     """Describe how the method starts, draws and updates, and how its parameters are set."""
     method, has_domain = runs.example[1], Word.DOMAIN in runs.of
+    if "b2" in method.program.scalars:  # AdaGrad's squared denominator
+        notation = {"b2": "b^2", **notation}
     program, writer = method.program, _Writer(dict(notation), has_domain)
     update = program.rule.update if program.rule else method.algorithm.update
     box: dict[str, Any] = {"draw": _draw(runs, method), "lines": [], "settings": [], "code": {}}

@@ -74,6 +74,7 @@ class Headline(Strict):
     """A numbered result, which gets a row in the README and leads the gallery."""
 
     title: str
+    says: str = ""  # the result in words, if the claim's own are too technical for the README
     proof: str | None = None  # the id of its checked proof
     printed: str | None = None  # the id of the statement as printed, where that is false
     when: str = ""  # the repair, in a few words

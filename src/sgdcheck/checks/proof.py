@@ -18,7 +18,7 @@ from sgdcheck.core.arrays import Array, Real, log_times
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.formulas import RELATION_LATEX, conditions, formula
 from sgdcheck.core.latex import latex
-from sgdcheck.core.numbers import number, rounded
+from sgdcheck.core.numbers import rounded
 from sgdcheck.solvers.method import Method
 from sgdcheck.solvers.run import Run
 
@@ -260,10 +260,12 @@ def conclusion(proof: Proof, measured: Sequence[Measured]) -> str:
     for case in measured:
         factors = {name: high[-1] / low[-1] for name, (low, high) in losses(proof, case).items()}
         worst = max(factors, key=factors.__getitem__)
+        line, name = worst.split(" ", 1)
         sentences.append(
-            f"After {number(np.max(observed(case, RUNS).updates))} updates on the problem "
-            f"“{case.problem}”, the bound is {rounded(np.prod(list(factors.values())))} times the "
-            f"measurement; the largest factor, {rounded(factors[worst])}, comes from {worst}."
+            f"On the problem “{case.problem}”, the bound ends at "
+            f"{rounded(np.prod(list(factors.values())))} times the measurement. The line that "
+            f"gives away most is {line.strip('()')} ({name}), with a factor of "
+            f"{rounded(factors[worst])}."
         )
     return " ".join(sentences)
 

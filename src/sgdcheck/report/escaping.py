@@ -24,7 +24,7 @@ def entry_for_markdown(entry: Mapping[str, Any]) -> Mapping[str, Any]:
     """Escape an entry's words, unless its paper says that they are Markdown."""
     if not entry.get("is_plain_text"):
         return entry
-    escaped = _escaped(entry, "source", "says", "quote", "conclusion", "credit", "table")
+    escaped = _escaped(entry, "source", "says", "quote", "conclusion", "credit", "table", "method")
     escaped["figure"] = _escaped(entry["figure"], "title", "caption")
     if entry.get("erratum"):
         escaped["erratum"] = _escaped(entry["erratum"], "printed", "correction")
@@ -40,7 +40,9 @@ def paper_for_markdown(paper: Mapping[str, Any]) -> dict[str, Any]:
     """All that `paper.toml` says is plain text."""
     checks = paper["coverage"].items()
     return _escaped(paper, "title", "citation", "note") | {
-        "headlines": {k: _escaped(row, "title", "when") for k, row in paper["headlines"].items()},
+        "headlines": {
+            name: _escaped(row, "title", "says", "when") for name, row in paper["headlines"].items()
+        },
         "figures": {markdown(heading): stems for heading, stems in paper["figures"].items()},
         "slips": [list(map(markdown, slip)) for slip in paper["slips"]],
         "coverage": {markdown(k): markdown(v) if isinstance(v, str) else v for k, v in checks},

@@ -4,10 +4,10 @@ import html
 import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from math import inf
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import jinja2
@@ -17,8 +17,10 @@ from sgdcheck.checks.erratum import Fault
 from sgdcheck.checks.observation import WARM_UP, Evidence
 from sgdcheck.core.numbers import OF_A_CRITERION, number
 from sgdcheck.report.escaping import entry_for_markdown, markdown, rst
+from sgdcheck.report.readme import README
 
 _TEMPLATES = Path(__file__).parent / "templates"
+_DOCS = "../docs/"  # as seen from a notebook, the gallery's index or the manual itself
 CODE_OR_MATHEMATICS = re.compile(r"\\[\\`$]|(`+)[^`]+\1|(?P<fence>\$\$?)(?P<latex>[^$]+)(?P=fence)")
 _SPELLINGS = {
     "\\\\": r"\cr ",
@@ -29,6 +31,14 @@ _SPELLINGS = {
     "*": r"\ast ",
     "<": r"\lt ",
     ">": r"\gt ",
+}
+_GLOSSES = {
+    "holds": " on the cases tried",
+    "refuted": " by a counterexample",
+    "depends": " on the problem",
+    "not-refuted": ", since the runs do not decide it",
+    "vacuous": ", since the bound is no better than the start",
+    "not-applicable": ", since no case meets its hypotheses",
 }
 _MARKDOWN_SIGNS = re.compile("|".join(map(re.escape, _SPELLINGS)))
 
@@ -45,6 +55,13 @@ def counts(claim: Mapping[str, Any]) -> str:
 def verdict(claim: Mapping[str, Any]) -> str:
     """Name the verdict as people read it."""
     return "proved" if claim["evidence"] == Evidence.PROOF else str(claim["verdict"])
+
+
+def gloss(claim: Mapping[str, Any]) -> str:
+    """Return the words that follow a verdict, so that it can be read without the manual."""
+    if support(claim):
+        return " on some of the cases tried, and is not refuted on the others"
+    return _GLOSSES.get(verdict(claim), "")
 
 
 def support(claim: Mapping[str, Any]) -> str:
@@ -84,6 +101,12 @@ def tightness(claim: Mapping[str, Any]) -> str:
     return _ratio(claim["tightness"]) + (f" ({', '.join(parts)})" if parts else "")
 
 
+def percent(ratio: float | None) -> str:
+    if ratio is None:
+        return ""
+    return f"{ratio:.0%}" if 0.1 <= ratio < 10 else f"{number(100 * ratio, 2)}%"
+
+
 def _ratio(value: float | None) -> str:
     return number(value, 2) if value is None or not 0.1 <= value < 10 else f"{value:.2f}"
 
@@ -114,10 +137,15 @@ def problems_named(names: Iterable[str | None]) -> list[dict[str, Any]]:
     return list({known[n]["name"]: known[n] for n in names if n in known}.values())
 
 
-def linked(problem: str) -> str:
-    """Write a problem's name as a link to its definition, from any page or notebook."""
-    links = (f"../docs/problems.md#{anchor(p['name'])}" for p in problems_named([problem]))
+def linked(problem: str, docs: str = _DOCS) -> str:
+    """Write a problem's name as a link to its definition, given the way to the manual."""
+    links = (f"{docs}problems.md#{anchor(p['name'])}" for p in problems_named([problem]))
     return next((f"[{problem}]({link})" for link in links), problem)
+
+
+def place_in_gallery(entry: Mapping[str, Any]) -> str:
+    """Return the link to an entry's section, from the gallery's folder."""
+    return f"{PurePosixPath(entry['stem']).with_name(README)}#{entry['id']}"
 
 
 def anchor(heading: str) -> str:
@@ -130,6 +158,24 @@ def listed(items: Sequence[str]) -> str:
     of_F = [item.removeprefix("F is ") for item in items if item.startswith("F is ")]
     merged = [f"F is {_and(of_F, '')}" if item.startswith("F is ") else item for item in items]
     return _and(list(dict.fromkeys(merged)), "that ")
+
+
+def with_symbols(assumptions: str) -> str:
+    """Typeset the letters in a sentence of assumptions as mathematics."""
+    return re.sub(r"(?<!\S)[FfLn]\b", r"$\g<0>$", assumptions)
+
+
+def opening(qualifiers: str, word: str) -> str:
+    """Return the words that lead up to a displayed statement."""
+    if qualifiers.startswith("if "):
+        return f"I{qualifiers[1:]}," + " then" * qualifiers.endswith("$")
+    return f"{word}, {qualifiers}," if qualifiers else word
+
+
+def boxed(text: str) -> str:
+    """Set text off as a blockquote, which is the one box that every viewer of Markdown draws."""
+    lines = re.sub(r"\n{3,}", "\n\n", text.strip()).splitlines()
+    return "".join(f"> {line}".rstrip() + "\n" for line in lines)
 
 
 def _and(items: Sequence[str], opening: str) -> str:
@@ -151,7 +197,7 @@ def portable(text: str) -> str:
         latex = _MARKDOWN_SIGNS.sub(lambda sign: _SPELLINGS[sign[0]], match["latex"])
         # An underscore before a space opens no emphasis.
         latex = re.sub(r"(?<![a-zA-Z0-9])_ ?", "_ ", " ".join(latex.split()))
-        return f"$$\n{latex}\n$$" if fence == "$$" else f"${latex}$"
+        return fence + latex + fence
 
     return re.sub(r"\n{3,}", "\n\n", CODE_OR_MATHEMATICS.sub(respelled, text))
 
@@ -167,12 +213,12 @@ def code(text: str) -> str:
     return fence + (f" {text} " if len(fence) > 1 else text).replace("\n", " ") + fence
 
 
-def markdown_table(table: pd.DataFrame) -> str:
+def markdown_table(table: pd.DataFrame, docs: str = _DOCS) -> str:
     def written(value: object) -> str:
         return number(value) if isinstance(value, int | float) else cell(str(value))
 
     if "problem" in table:
-        table = table.assign(problem=table["problem"].map(linked))
+        table = table.assign(problem=table["problem"].map(partial(linked, docs=docs)))
     lines = [table.columns, ["---"] * table.shape[1], *table.astype(object).to_numpy()]
     return "\n".join(f"| {' | '.join(map(written, line))} |" for line in lines)
 
@@ -216,6 +262,12 @@ def _environment() -> jinja2.Environment:
                 linked,
                 anchor,
                 listed,
+                with_symbols,
+                opening,
+                boxed,
+                gloss,
+                percent,
+                place_in_gallery,
                 cell,
                 code,
                 markdown,

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import jupytext
 import nbformat
@@ -46,7 +47,13 @@ def execute(source: Path, figures: Path, executed: Path) -> None:
         {"kernelspec": kernel, "language_info": {"name": "python"}}
     )
     for number, cell in enumerate(notebook.cells):
-        is_figure = cell.source.startswith("results.show_figure(")
-        folded = {"jupyter": {"source_hidden": True}} if is_figure else {}
-        cell.id, cell.metadata = f"cell-{number}", nbformat.from_dict(folded)
+        cell.id, cell.metadata = f"cell-{number}", nbformat.from_dict(_folding(cell))
     write_text(executed, nbformat.writes(notebook) + "\n")
+
+
+def _folding(cell: nbformat.NotebookNode) -> dict[str, Any]:
+    """Fold the code that only shows a figure, or is tagged. The website goes by the tags."""
+    is_figure = cell.source.startswith("results.show_figure(")
+    tags = ["remove-input"] if is_figure else cell.metadata.get("tags", [])
+    is_folded = bool({"remove-input", "hide-input"}.intersection(tags))
+    return {"jupyter": {"source_hidden": is_folded}, "tags": tags} if tags else {}

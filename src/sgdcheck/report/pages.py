@@ -23,13 +23,15 @@ def errata(entries: list[tables.Entry]) -> list[tables.Entry]:
 
 
 def readme_results(results: Mapping[str, Any], papers: Path) -> str:
-    """Return what stands between the README's two marks."""
+    """Return what stands between the README's two marks: the table, and each paper's own text."""
     shared = _shared(results)
-    return render("readme.md", **shared) + "".join(
-        render_page(template, paper=paper, **shared)
+    table = render("readme.md", **shared)
+    own = "".join(
+        render_page(template, paper=paper, table=table, **shared)
         for paper in shared["papers"]
         for template in (papers / paper["name"]).glob(f"{README}.j2")
     )
+    return own if table.strip() in own else table + own
 
 
 def write_pages(site: Path, results: Mapping[str, Any], pages: Mapping[str, Path | None]) -> None:
@@ -40,45 +42,39 @@ def write_pages(site: Path, results: Mapping[str, Any], pages: Mapping[str, Path
         for e in results["entries"]
         if e["table"]
     }
-    write_text(figures / README, render("gallery.md", parts=_parts(shared), **shared))
+    contents = _contents(shared)
+    write_text(figures / README, render("gallery.md", contents=contents, **shared))
+    for chapter in filter(None, contents):
+        text = render("chapter.md", chapter=chapter, contents=contents, **shared)
+        write_text(figures / chapter / README, text)
     shared["constants"] = _constants(results["entries"])
     for name, template in pages.items():
         text = render_page(template, **shared) if template else render(name, **shared)
         write_text(site / "docs" / name, text)
 
 
-def _parts(shared: Mapping[str, Any]) -> dict[str, list[tuple[str, tables.Entry]]]:
-    """Group the gallery's sections by heading. An entry stands where it is first named."""
+def _contents(shared: Mapping[str, Any]) -> dict[str, dict[str, list[tuple[str, tables.Entry]]]]:
+    """Group the sections by chapter and by heading. An entry stands where it is first named."""
     left, numbered, own = shared["by_id"] | shared["overviews"], shared["headlines"], shared["own"]
     faulty = [claim["id"] for claim in shared["errata"]]
     wanted = {
+        "The theorems": [name for claim, row in numbered.items() for name in (claim, row["proof"])],
         **{
             heading: [Path(stem).name for stem in stems]
             for paper in shared["papers"]
             for heading, stems in paper["figures"].items()
         },
         **({own["heading"]: ["comparisons", *own["panels"]]} if own else {}),
-        "The theorems": [
-            *(name for claim, row in numbered.items() for name in (claim, row["proof"])),
-            "tightness",
-        ],
-        **{
-            f"Remarks: {title}": [
-                e["id"] for e in left.values() if e.get("chapter") == name and e["id"] not in faulty
-            ]
-            for name, title in shared["chapters"].items()
-        },
+        "Remarks and illustrations": [name for name in left if name not in faulty],
         "Errata and slips": faulty,
     }
-    parts = {
-        heading: [
-            (numbered.get(name, left[name]["figure"])["title"], left.pop(name))
-            for name in names
-            if name in left
-        ]
-        for heading, names in wanted.items()
-    }
-    return {heading: sections for heading, sections in parts.items() if sections}
+    contents: dict[str, Any] = {chapter: defaultdict(list) for chapter in ("", *shared["chapters"])}
+    for heading, names in wanted.items():
+        for name in names:
+            if entry := left.pop(name, None):
+                title = numbered.get(name, entry["figure"])["title"]
+                contents[entry.get("chapter", "")][heading].append((title, entry))
+    return {chapter: parts for chapter, parts in contents.items() if parts}
 
 
 def _constants(entries: list[tables.Entry]) -> dict[str, dict[str, list[float]]]:

@@ -63,7 +63,7 @@ class Results:
     def show(self, *ids: str) -> None:
         """Display each claim's statement, verdict and figure, and its table if it has one."""
         for entry in map(self.__getitem__, ids):
-            statement = macro("judged" if "verdict" in entry else "exhibit", entry)
+            statement = macro("judged" if "verdict" in entry else "conclusion", entry)
             display(Markdown(f"{statement}\n\n{macro('caption', entry)}"))
             self._show_picture(entry)
             if entry.get("table"):
@@ -76,9 +76,10 @@ class Results:
 
     def _show_picture(self, entry: Any) -> None:
         name = f"{entry['stem']}.png"
-        with PIL.Image.open(self._folder / name) as picture:
-            width = round(_SCREEN_PIXELS * picture.width)
-        display(Image(self._folder / name, width=width), metadata={"figure": name})
+        with PIL.Image.open(self._folder / name) as stored:
+            width = round(_SCREEN_PIXELS * stored.width)
+        picture = Image(self._folder / name, width=width, alt=entry["figure"]["title"])
+        display(picture, metadata={"figure": name})
 
     def show_erratum(self, claim: str) -> None:
         display(Markdown(macro("erratum", self[claim], self._by_id)))

@@ -14,7 +14,7 @@ from sgdcheck.report.markup import render
 from sgdcheck.report.overview_figures import overview, tightness
 from sgdcheck.report.page import page
 from sgdcheck.report.pages import write_pages
-from sgdcheck.report.readme import README
+from sgdcheck.report.readme import gallery_pages
 
 _GREEK = str.maketrans(
     {"μ": r"$\mu$", "η": r"$\eta$", "σ": r"$\sigma$", "Δ": r"$\Delta$", "₀": "$_0$"}
@@ -42,7 +42,7 @@ def write_site(
 
 def site_files(results: Mapping[str, Any], pages: Iterable[str]) -> list[Path]:
     """List the figures, tables and pages that these results have, from the top of their site."""
-    names = ["claims.json", README, *tables.TABLES]
+    names = ["claims.json", *gallery_pages(e["stem"] for e in results["entries"]), *tables.TABLES]
     for entry in [*results["entries"], *overviews.overviews(results)]:
         names += tables.files_of(entry)
     return [*(Path("figures", name) for name in names), *(Path("docs", name) for name in pages)]
