@@ -21,7 +21,9 @@ def anchors(page):
 
 
 @pytest.mark.parametrize(
-    "page", [*PAGES, *sorted(ROOT.glob("notebooks/*.ipynb"))], ids=lambda p: f"{p.parent.name}/{p.name}"
+    "page",
+    [*PAGES, *sorted(ROOT.glob("notebooks/*.ipynb"))],
+    ids=lambda p: f"{p.parent.name}/{p.name}",
 )
 def test_links(page):
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):

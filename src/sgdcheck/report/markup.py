@@ -169,7 +169,7 @@ def opening(qualifiers: str, word: str) -> str:
     """Return the words that lead up to a displayed statement."""
     if qualifiers.startswith("if "):
         return f"I{qualifiers[1:]}," + " then" * qualifiers.endswith("$")
-    return f"{word}, {qualifiers}," if qualifiers else word
+    return f"{word}, {qualifiers}," if qualifiers else f"{word},"
 
 
 def boxed(text: str) -> str:
