@@ -5,7 +5,7 @@ seed: 0
 scale: default # quick, default or thorough
 claims: all # or a list of claims and chapters, such as [sgd-constant-step, kaczmarz]
 medium: paper # or slides
-shards: 1 # how many jobs share the replicates of each experiment
+shards: 1 # how many jobs share the cases of each experiment
 
 datasets: []
 # datasets:

@@ -122,7 +122,7 @@ def check_data(data: Any, targets: Any = None, *, out: str | Path, **options: An
     out
         The folder for the report.
     **options
-        Those of `sgdcheck data`, such as `budget=1000`.
+        Those of `sgdcheck data` other than `seed` and `cores`, such as `budget=1000`.
 
     Examples
     --------
