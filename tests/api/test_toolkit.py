@@ -135,6 +135,15 @@ def test_a_grid_gives_the_gallery_its_numbers_with_their_failures(tmp_path):
     assert json.loads((tmp_path / "f.json").read_text())["conclusion"] == "F"
 
 
+def test_failures_can_be_shaded_in_place_of_crosses():
+    numbers = pd.DataFrame({"series": "GD", "x": [1, 2, 3, 4], "y": [np.inf, np.inf, 2, 1]})
+    grid = sns.FacetGrid(numbers, hue="series", hue_kws=sgdcheck.line_styles(numbers))
+    sgdcheck.lay_out(grid.map(sns.lineplot, "x", "y", estimator=None), shade_failures=True)
+    ((shaded,),) = (shading.get_paths() for shading in grid.ax.collections)
+    assert (set(shaded.vertices[:, 0]), len(grid.ax.lines)) == ({1, 2}, 1)
+    assert [text.get_text() for text in grid.figure.legends[0].texts] == ["GD", "GD fails"]
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [

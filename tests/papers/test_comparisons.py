@@ -1,5 +1,6 @@
 """The three comparisons, against plain loops. `verify` holds the scripts to these files."""
 
+import re
 import runpy
 import sys
 from functools import cache
@@ -95,6 +96,39 @@ def test_the_errors_are_those_of_a_plain_recursion_and_lie_under_their_bounds():
         assert (both[run] <= both[f"{bound}'s bound"]).all()
 
 
+@pytest.mark.parametrize("panel", range(3))
+def test_the_piecewise_run_meets_the_target_before_the_best_constant_one(panel):
+    errors = drawn("constant-against-piecewise", panel)
+    times = drawn("piecewise-against-tuned", panel).loc[16]
+    for name in ("piecewise, Proposition 1.1", "constant, tuned"):
+        run = errors[name].dropna()
+        assert (run <= 2**-16).tolist() == (run.index >= times[name]).tolist()
+    assert times["piecewise, Proposition 1.1"] < times["constant, tuned"]
+
+
+@pytest.mark.parametrize(
+    "figure", ["constant-against-piecewise", "gd-against-adagrad", "tuned-against-adaptive"]
+)
+def test_an_opening_finding_names_a_winner_in_plain_words(figure):
+    finding = RESULTS[figure]["conclusion"]
+    sentences = finding.split(". ")
+    assert len(sentences) <= 3
+    assert " win" in sentences[0]
+    assert len(re.findall(r"\d[\d,.]*(?: to \d[\d,.]*)?", finding)) <= 2
+    assert finding.isascii()
+    assert not re.search(r"\b(K|L|T|b0|eta|wells)\b", finding)
+
+
+def test_the_readmes_figure_draws_the_numbers_of_the_diabetes_panels():
+    halvings, cliff, noisy = (drawn("comparisons", panel) for panel in range(3))
+    for name, errors in halvings.items():
+        times = drawn("piecewise-against-tuned", 1)[name]
+        assert errors.dropna().index.tolist() == times.tolist()
+        assert errors.dropna().tolist() == pytest.approx(2.0**-times.index, rel=1e-5)
+    assert cliff.loc[100].equals(drawn("adagrad-against-tuned", 1).loc[0.01, cliff.columns])
+    assert noisy.loc[100].equals(drawn("tuned-against-adaptive", 1).loc[100, noisy.columns])
+
+
 def test_where_the_piecewise_schedule_overtakes_on_diabetes():
     times = drawn("piecewise-against-tuned", 1)
     staged, best = times["piecewise, Proposition 1.1"], times["constant, tuned"]
@@ -117,16 +151,16 @@ def test_the_gradients_and_hitting_times_are_those_of_a_plain_loop(name, ratio):
         run = problem, 1, ratio * problem.constants.L_F, method != "GD", 9000
         if method == "GD" and ratio == 1e-7:
             assert not squared_gradients(*run)[-1] < 1
-            assert times[label] == gradients["GD, T = 100"] == np.inf
+            assert times[label] == gradients[label] == np.inf
             continue
-        assert gradients[f"{method}, T = 100"] == pytest.approx(squared_gradients(*run)[100], 1e-5)
+        assert gradients[label] == pytest.approx(squared_gradients(*run)[100], 1e-5)
         assert times[label] == settling_times(*run)
 
 
 @pytest.mark.parametrize("name", PROBLEMS)
 def test_the_tuned_times_are_those_of_a_plain_loop(name):
     panel, problem = PROBLEMS[name]
-    times = drawn("adagrad-against-tuned", panel).loc[1]
+    times = drawn("adagrad-against-tuned", panel).min()
     fixed, adaptive = times["GD, tuned step"], times["AdaGrad-Norm, tuned η and b₀"]
     best = RESULTS.table("adagrad-against-tuned").set_index("problem").loc[name]
     b0, ends = best["and b₀"], best[["its lead ends below η", "and above η"]].to_numpy()
@@ -135,12 +169,15 @@ def test_the_tuned_times_are_those_of_a_plain_loop(name):
     steps = np.geomspace(1, 64, 300) / problem.constants.L_F
     assert settling_times(problem, steps, 1, False, 500).min() >= fixed - 1
     assert np.all(settling_times(problem, ends, b0, True, 1000) >= fixed)
+    # The tuned step is drawn once, at the b0/(eta L) that gives it.
+    (ratio,) = drawn("adagrad-against-tuned", panel)["GD, tuned step"].dropna().index
+    assert ratio * best["GD's best step"] * problem.constants.L_F == pytest.approx(1, rel=1e-4)
 
 
 @pytest.mark.parametrize(("eta", "b0", "updates"), [(180, 1, 128), (100, 4e-5, 228)])
 def test_the_tuning_finds_a_long_first_step_on_diabetes(eta, b0, updates):
     assert settling_times(sgdcheck.bundled_problem("diabetes"), eta, b0, True, 1000) == updates
-    assert drawn("adagrad-against-tuned", 1).loc[1, "AdaGrad-Norm, tuned η and b₀"] <= updates
+    assert drawn("adagrad-against-tuned", 1)["AdaGrad-Norm, tuned η and b₀"].min() <= updates
 
 
 def test_passing_the_target_is_no_success(tmp_path, monkeypatch):

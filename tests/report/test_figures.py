@@ -155,16 +155,15 @@ def test_dollar_signs_stay_text_and_a_matplotlibrc_has_no_effect(tmp_path):
 
 
 @pytest.mark.parametrize("medium", ["paper", "slides"])
-def test_the_readmes_figure_can_be_read_and_no_two_series_share_a_mark(
-    medium, tmp_path, monkeypatch
-):
+def test_the_readmes_figure_can_be_read_and_names_each_curve(medium, tmp_path, monkeypatch):
     sgdcheck.save_problem(sgdcheck.bundled_problem("wine"), problem := tmp_path / "wine.npz")
-    openings = RESULTS["papers"][0]["figures"]["The three comparisons"][1:]
+    stems = {entry["id"]: entry["stem"] for entry in ENTRIES}
+    sources = "piecewise-against-tuned", "adagrad-against-tuned", "tuned-against-adaptive"
     given = SimpleNamespace(
         input=SimpleNamespace(
-            numbers=[FIGURES / f"{s}.csv" for s in openings], problems=[problem] * 3
+            numbers=[FIGURES / f"{stems[name]}.csv" for name in sources], problems=[problem] * 3
         ),
-        params=SimpleNamespace(medium=medium, widths=[3, 3, 3], columns=[1, 1, 1]),
+        params=SimpleNamespace(medium=medium, columns=[1, 1, 1]),
         output=[tmp_path / "figure.png"],
         log=[tmp_path / "log"],
     )
@@ -173,9 +172,9 @@ def test_the_readmes_figure_can_be_read_and_no_two_series_share_a_mark(
         script = FIGURES.parent / "workflow/scripts/plot_comparisons.py"
         grid = runpy.run_path(script, {"snakemake": given})["grid"]
     assert faults(*painted(grid.figure, medium)) == []
-    styles = sgdcheck.line_styles(grid.data)
-    marks = list(zip(styles["marker"], styles["linestyle"], strict=True))
-    assert len(set(marks)) == len(marks) == 16
+    for axes in grid.axes.flat:
+        assert "win" in axes.get_title("left")
+        assert 2 <= len(axes.lines) <= len(axes.texts) <= 3
 
 
 def test_every_problem_is_defined():

@@ -1,11 +1,11 @@
-# The README's figure: one column from the opening figure of each comparison.
+# The README's figure: a panel for each comparison, on one of its problems.
 
 COMPARED_ON = {
     "constant_vs_piecewise": PIECEWISE_GRID["problems"],
     "gd_vs_adagrad": ADAGRAD_GRID["problems"],
     "sgd_vs_ghadimi_lan": NOISY_CHOSEN,
 }
-# It is the column of the diabetes data, or the first where a grid leaves that out.
+# That is the diabetes data, or the first problem where a grid leaves it out.
 SHOWN_COLUMN = {
     name: problems.index("diabetes") if "diabetes" in problems else 0
     for name, problems in COMPARED_ON.items()
@@ -16,8 +16,8 @@ rule comparisons_plot:
     """The three comparisons side by side."""
     input:
         numbers=[
-            SITE / "figures/steps/constant-against-piecewise.csv",
-            SITE / "figures/batch_adagrad/gd-against-adagrad.csv",
+            SITE / "figures/steps/piecewise-against-tuned.csv",
+            SITE / "figures/batch_adagrad/adagrad-against-tuned.csv",
             SITE / "figures/stochastic_adagrad/tuned-against-adaptive.csv",
         ],
         problems=[
@@ -33,7 +33,6 @@ rule comparisons_plot:
     params:
         code=digest("library", script="plot_comparisons.py"),
         medium=config["medium"],
-        widths=[len(problems) for problems in COMPARED_ON.values()],
         columns=list(SHOWN_COLUMN.values()),
     script:
         "../scripts/plot_comparisons.py"

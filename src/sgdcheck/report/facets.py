@@ -7,16 +7,18 @@ import matplotlib as mpl
 import matplotlib.style
 import numpy as np
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes as Canvas
 from matplotlib.lines import Line2D
 
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.numbers import Mark
 from sgdcheck.report.page import constrain, legend_beneath
-from sgdcheck.report.style import INK, MEDIA, Look, distinct_looks, plain, plain_ticks, rc
+from sgdcheck.report.style import MEDIA, Look, distinct_looks, plain, plain_ticks, rc, shade
 
 _DASHES = ((4, 2), (7, 2), (2.5, 1.5), (11, 2))
-_MOST_MARKERS = 20
+_MOST_MARKERS = 12
+_PALE = 0.74  # the lightness of a wide line and of shading
 _ROW_OF_CROSSES = 0.06  # as a share of its panel's height
 
 
@@ -63,19 +65,22 @@ def line_styles(numbers: pd.DataFrame) -> dict[str, list[Any]]:
         style = _keywords(looks[name])
         if mark == Mark.BOUND:
             style |= {"linestyle": (0, next(dashes)), "linewidth": 0.8 * style["linewidth"]}
+            style["markeredgewidth"] = 0
         elif mark == Mark.GUIDE:
             # Levels may coincide, so each has its dots and its markers in other places.
             style |= {"linestyle": (1.5 * guides, (1, 2)), "markevery": (0.1 + 0.2 * guides, 0.6)}
             guides += 1
         elif mark == Mark.POINTS:
-            style |= {"linestyle": "", "markersize": 2.6 * style["markersize"], "zorder": 4}
+            style |= {"linestyle": "", "markersize": 1.9 * style["markersize"], "zorder": 4}
+            if looks[name].is_tuned:  # two of them may coincide
+                style["markerfacecolor"] = "none"
         elif points[name] > _MOST_MARKERS:
-            style["markevery"] = (0.06 * (order % 3), 0.18)
+            style["markevery"] = (0.07 * (order % 3), 0.22)
         styles.append(style)
     return {key: [style[key] for style in styles] for key in styles[0]}
 
 
-def lay_out(grid: Any, legend: bool = True) -> None:
+def lay_out(grid: Any, legend: bool = True, *, shade_failures: bool = False) -> None:
     """Fit a drawn `FacetGrid` to the medium, and finish it as the gallery's figures are.
 
     The rows' names become labels of the y axis, and the columns' names titles. The columns `low`
@@ -87,6 +92,8 @@ def lay_out(grid: Any, legend: bool = True) -> None:
         One whose data is as for `line_styles`.
     legend
         Whether to put one legend beneath the panels.
+    shade_failures
+        Whether to shade the range of `x` over which a series is infinite, in place of the crosses.
 
     Examples
     --------
@@ -109,9 +116,11 @@ def lay_out(grid: Any, legend: bool = True) -> None:
         for (panel, name), band in numbers.dropna(subset="low").groupby(["panel", "series"]):
             look = {"color": entries[name].get_color(), "alpha": 0.15, "linewidth": 0}
             grid.axes.flat[panel].fill_between(band["x"], band["low"], band["high"], **look)
-    failed = numbers[numbers["y"] == np.inf]
-    for panel, crosses in failed.groupby("panel"):
-        _cross_out(grid.axes.flat[panel], crosses, entries)
+    failures: dict[str, Artist] = {}
+    mark_failures = _shade if shade_failures else _cross_out
+    for panel, rows_of_panel in numbers.groupby("panel"):
+        if (rows_of_panel["y"] == np.inf).any():
+            failures |= mark_failures(grid.axes.flat[panel], rows_of_panel, entries)
     grid.set(title="")
     for canvas, name in zip(grid.axes[0], map(str, grid.col_names), strict=False):
         canvas.set_title(plain(name[:1].upper() + name[1:]))
@@ -119,11 +128,9 @@ def lay_out(grid: Any, legend: bool = True) -> None:
         canvas.set_ylabel(name)
     for canvas in grid.axes.flat:
         plain_ticks(canvas)
-    if len(failed):
-        entries["failed"] = Line2D([], [], color=INK, marker="x", linestyle="")
     for entry in entries.values():
         entry.set_markevery(None)
-    labelled = {plain(name): entry for name, entry in entries.items()}
+    labelled = {plain(name): entry for name, entry in (entries | failures).items()}
     figure.set_figheight(height * sum(heights) + (legend and legend_beneath(figure, labelled)))
 
 
@@ -143,9 +150,9 @@ def with_marks(numbers: pd.DataFrame) -> pd.DataFrame:
 def _keywords(look: Look) -> dict[str, Any]:
     size, width = mpl.rcParams["lines.markersize"], mpl.rcParams["lines.linewidth"]
     return {
-        "color": look.colour,
+        "color": shade(look.colour, _PALE) if look.is_wide else look.colour,
         "linestyle": "-",
-        "linewidth": width * (1.5 if look.is_wide else 0.8),
+        "linewidth": width * (3 if look.is_wide else 0.9),
         "marker": look.marker,
         "markevery": None,
         "markersize": size * (1.45 if look.is_wide else 1.15),
@@ -156,16 +163,40 @@ def _keywords(look: Look) -> dict[str, Any]:
     }
 
 
-def _cross_out(canvas: Canvas, failed: pd.DataFrame, entries: dict[str, Line2D]) -> None:
-    """Mark failed runs above the data. Series of one method that fail alike share a row."""
+def _shade(canvas: Canvas, numbers: pd.DataFrame, entries: dict[str, Line2D]) -> dict[str, Artist]:
+    """Shade where each series fails, and return the legend's entries for that."""
+    marks: dict[str, Artist] = {}
+    for name, rows in numbers.sort_values("x").groupby("series", sort=False):
+        if (has_failed := rows["y"] == np.inf).any():
+            look = {"color": shade(entries[name].get_color(), _PALE), "alpha": 0.25, "zorder": 1}
+            look |= {"label": _fails(name), "transform": canvas.get_xaxis_transform()}
+            marks[_fails(name)] = canvas.fill_between(rows["x"], 0, 1, has_failed, **look)
+    return marks
+
+
+def _cross_out(
+    canvas: Canvas, numbers: pd.DataFrame, entries: dict[str, Line2D]
+) -> dict[str, Artist]:
+    """Mark failed runs above the data, and return the legend's entries for that.
+
+    Series of one method that fail alike share a row.
+    """
     rows = {
-        (name.split(",")[0], *part["x"]): entries[name].get_color()
-        for name, part in failed.groupby("series", sort=False)
+        (_fails(name), *part["x"]): entries[name].get_color()
+        for name, part in numbers[numbers["y"] == np.inf].groupby("series", sort=False)
     }
     scale = canvas.yaxis.get_transform()
     low, high = scale.transform(np.array(canvas.get_ylim()))
     top = low + (high - low) / (1 - _ROW_OF_CROSSES * min(len(rows), 8))
     canvas.set_ylim(top=scale.inverted().transform(np.array([top]))[0])
-    for k, ((_, *x), colour) in enumerate(rows.items()):
+    marks: dict[str, Artist] = {}
+    for k, ((label, *x), colour) in enumerate(rows.items()):
         heights = np.full(len(x), 1 - _ROW_OF_CROSSES * (k + 0.5))
-        canvas.plot(x, heights, "x", color=colour, transform=canvas.get_xaxis_transform())
+        (marks[label],) = canvas.plot(
+            x, heights, "x", color=colour, transform=canvas.get_xaxis_transform()
+        )
+    return marks
+
+
+def _fails(series: str) -> str:
+    return f"{series.split(',', maxsplit=1)[0]} fails"

@@ -14,16 +14,16 @@ BUDGETS = {COROLLARY: "Corollary 1.1's budget", PROPOSITION: "Proposition 1.1's 
 
 times = pd.read_csv(snakemake.input.times)
 times = times.pivot_table("updates", ["problem", "K"], "method", sort=False)
-ratios = times.drop(columns=BUDGETS.values()).div(times[BEST_CONSTANT], axis=0)
-numbers = pd.concat({"hitting time": times.stack(), "ratio to the\ntuned constant": ratios.stack()})
-numbers = numbers.rename_axis(["quantity", "problem", "x", "series"]).reset_index(name="y")
-numbers["mark"] = numbers["series"].map(dict.fromkeys(BUDGETS.values(), "bound"))
+runs = times.drop(columns=BUDGETS.values())
+ratios = runs.div(times[BEST_CONSTANT], axis=0)
+rows = {"updates needed": runs.stack(), "ratio to the\ntuned constant": ratios.stack()}
+numbers = pd.concat(rows).rename_axis(["quantity", "problem", "x", "series"]).reset_index(name="y")
 
 sgdcheck.set_style(snakemake.params.medium)
-facets = {"row": "quantity", "col": "problem", "sharey": "row"}
+facets = {"row": "quantity", "col": "problem", "sharey": False}
 grid = sns.FacetGrid(numbers, hue="series", hue_kws=sgdcheck.line_styles(numbers), **facets)
 grid.map(sns.lineplot, "x", "y", estimator=None).set(yscale="log")
-sgdcheck.lay_out(grid.set_xlabels("halvings $K$"))
+sgdcheck.lay_out(grid.set_xlabels("halvings of the error, $K$"))
 
 K = times.index.unique("K").max()
 last, speedup = times.xs(K, level="K"), (1 / ratios[PROPOSITION]).unstack(sort=False)
@@ -39,22 +39,25 @@ summary = pd.DataFrame(
         "Proposition 1.1's budget over its time": last[BUDGETS[PROPOSITION]] / last[PROPOSITION],
     }
 )
-finding = "Decreasing step sizes pay off at high accuracy. " if (speedup[K] > 1).all() else ""
-if speedup[K].notna().any():
-    finding += (
-        f"At ε₀/{2**K:,}, Proposition 1.1's schedule is {sgdcheck.span(speedup[K])} times as fast "
-        "as the best constant step size."
+point = "Tuning decides how fast a constant or a piecewise-constant step size is."
+finding = "Too few runs met the target in time to compare the methods."
+if (speedup[K] > 1).all() and (speedup.iloc[:, 0] < 1).all():
+    point = "The paper's schedule overtakes the best constant step size only at high accuracy."
+    slowest = sgdcheck.span(1 / speedup.min(axis=None))
+    finding = f"{point} For a rough target it can be {slowest} times as slow."
+elif speedup.notna().any(axis=None):
+    finding = (
+        f"The paper's schedule needs {sgdcheck.span(1 / speedup)} times the updates of the best "
+        "constant step size."
     )
-if (slowest := 1 / speedup.drop(columns=K).min().min()) > 1:
-    finding += f" For a rougher target it can be {sgdcheck.span(slowest)} times as slow."
 sgdcheck.save_figure(
     grid,
     snakemake.output,
     title="The schedule against the best constant step size",
     caption=(
-        "Updates until the exact expected squared distance is ε₀/2ᴷ. Dashed lines are the budgets "
-        "that the paper guarantees. The lower row divides by the best constant step size's time: "
-        "notice where the Proposition's schedule falls below 1."
+        f"{point} Above are the updates that SGD needs to halve its expected squared error K "
+        "times. Below they are divided by those of the tuned constant step size, so a method "
+        "under 1 beats every constant step size."
     ),
     finding=finding,
     problems=[sgdcheck.load_problem(path) for path in snakemake.input.problems],

@@ -1,4 +1,4 @@
-"""Follow SGD's exact expected error under the two step sizes that the paper prescribes."""
+"""Follow SGD's exact expected error under the paper's two step sizes and the best constant."""
 
 import sys
 
@@ -8,7 +8,7 @@ import pandas as pd
 import sgdcheck
 
 sys.stderr = open(snakemake.log[0], "w")
-K = snakemake.params.K  # both aim at the squared error eps0/2^K
+K = snakemake.params.K  # all aim at the squared error eps0/2^K
 
 runs = []
 for problem in map(sgdcheck.load_problem, snakemake.input.problems):
@@ -18,6 +18,7 @@ for problem in map(sgdcheck.load_problem, snakemake.input.problems):
     schedules = {
         "constant, Corollary 1.1": sgdcheck.Piecewise((step,), (budget,)),
         "piecewise, Proposition 1.1": sgdcheck.piecewise_schedule(problem, K),
+        "constant, tuned": sgdcheck.Piecewise((exact.best_step(target),), (budget,)),
     }
     for method, schedule in schedules.items():
         # The times include both sides of each change of the step size.

@@ -9,45 +9,59 @@ import seaborn as sns
 import sgdcheck
 
 sys.stderr = open(snakemake.log[0], "w")
+GD, ADAGRAD = "GD, step η/b₀", "AdaGrad-Norm, η = 1"
 LEMMA, BEST_GD, BEST_ADAGRAD = "GD, step 1/L", "GD, tuned step", "AdaGrad-Norm, tuned η and b₀"
 
-numbers = pd.read_csv(snakemake.input.times)
-numbers = numbers.rename(columns={"method": "series", "b0/(eta*L)": "x", "updates": "y"})
-numbers["mark"] = numbers["series"].map({LEMMA: "points", BEST_GD: "guide", BEST_ADAGRAD: "guide"})
+problems = [sgdcheck.load_problem(path) for path in snakemake.input.problems]
+times = pd.read_csv(snakemake.input.times)
+times = times.rename(columns={"method": "series", "b0/(eta*L)": "x", "updates": "y"})
+worst = times.query("x <= 1").pivot_table("y", "problem", "series", "max", sort=False)
+worst = worst.replace(np.inf, np.nan)
+table = pd.read_csv(snakemake.input.best, index_col="problem")
+
+# A tuned method is one point, at the b0/(eta L) that it chose.
+L = pd.Series({problem.name: problem.constants.L_F for problem in problems})
+eta = table["AdaGrad's best η"]
+chosen = {BEST_GD: 1 / (table["GD's best step"] * L), BEST_ADAGRAD: table["and b₀"] / (eta * L)}
+points = [
+    table.assign(series=name, mark="points", x=x, y=worst[name]).reset_index()
+    for name, x in chosen.items()
+]
+numbers = pd.concat([times.query("series in [@GD, @ADAGRAD]"), *points], ignore_index=True)
 
 sgdcheck.set_style(snakemake.params.medium)
 facets = {"col": "problem", "sharey": False}
 grid = sns.FacetGrid(numbers, hue="series", hue_kws=sgdcheck.line_styles(numbers), **facets)
 grid.map(sns.lineplot, "x", "y", estimator=None).set(xscale="log", yscale="log")
-sgdcheck.lay_out(grid.set_axis_labels(r"$b_0/(\eta L)$", "hitting time"))
+grid.set_axis_labels("$b_0/(\\eta L)$\n← longer initial step", "updates needed")
+sgdcheck.lay_out(grid, shade_failures=True)
 
-worst = numbers.query("x <= 1").pivot_table("y", "problem", "series", "max", sort=False)
-worst = worst.replace(np.inf, np.nan)
-untuned, tuned = worst["AdaGrad-Norm, η = 1"] / worst[LEMMA], worst[BEST_ADAGRAD] / worst[BEST_GD]
-table = pd.read_csv(snakemake.input.best, index_col="problem")
-table.insert(1, "AdaGrad with η = 1 over GD with 1/L, at worst", untuned)
-findings = []
-if untuned.notna().all():
-    findings.append(
-        f"Untuned, AdaGrad-Norm needs at worst {sgdcheck.span(untuned)} times the updates of the "
-        "step size 1/L."
+table.insert(1, "AdaGrad with η = 1 over GD with 1/L, at worst", worst[ADAGRAD] / worst[LEMMA])
+speedup = worst[BEST_GD] / worst[BEST_ADAGRAD]
+point = "Each method is fastest at one setting, which it takes tuning to find."
+finding = "Too few runs met the target in time to compare the methods."
+if (speedup >= 1).all():
+    point = "AdaGrad-Norm is at least as fast as the best fixed step size, once it is tuned too."
+if speedup.notna().all():
+    finding = (
+        f"When both are tuned, AdaGrad-Norm is {sgdcheck.span(speedup)} times as fast as gradient "
+        "descent."
     )
-if tuned.notna().all():
-    findings.append(f"Tuned, it needs {sgdcheck.span(tuned)} times those of the best fixed one.")
-if tuned.min() < 1 / 2:
-    ends = table.loc[tuned.idxmin(), ["its lead ends below η", "and above η"]]
-    findings.append(f"Its lead on {tuned.idxmin()} lasts only for η from {sgdcheck.span(ends)}.")
+if speedup.max() > 2:
+    ends = table[["its lead ends below η", "and above η"]].div(eta, axis=0).loc[speedup.idxmax()]
+    factor = sgdcheck.span(np.maximum(ends, 1 / ends).max())
+    finding += f" Its largest lead is fragile, and is lost if η is off by a factor of {factor}."
 sgdcheck.save_figure(
     grid,
     snakemake.output,
     title="AdaGrad-Norm against the best fixed step size",
     caption=(
-        "Updates with exact gradients until the squared gradient norm is 10⁻⁶ and stays there. A "
-        f"cross means no convergence within {snakemake.params.most_updates:,} updates. The tuned "
-        "methods choose their own parameters, and so are dotted levels that do not depend on b₀."
+        f"{point} The curves count the updates until the squared gradient norm stays below 10⁻⁶, "
+        "and a hollow mark is a method at its best setting. Shading means no convergence within "
+        f"{snakemake.params.most_updates:,} updates."
     ),
-    finding=" ".join(findings) or "Too few runs met the target in time to compare the methods.",
-    problems=[sgdcheck.load_problem(path) for path in snakemake.input.problems],
+    finding=finding,
+    problems=problems,
     table=table.reset_index(),
     table_caption=(
         "What each untuned method risks, and the best settings found. With its best b₀, "

@@ -11,7 +11,8 @@ import sgdcheck
 sys.stderr = open(snakemake.log[0], "w")
 GHADIMI_LAN, SGD, ADAGRAD = "Ghadimi-Lan", "SGD, step 1/L", "AdaGrad-Norm, η = 1"
 BOUNDS = {"Ghadimi-Lan's bound": "ghadimi-lan", "Theorem 3's bound": "adagrad-stochastic"}
-LEAST, STEP = r"$\min_{t<T}\|\nabla F(w_t)\|^2$", r"step size $\eta_t$"
+LEAST = "smallest squared gradient\n" + r"$\min_{t<T}\|\nabla F(w_t)\|^2$"
+STEP = r"step size $\eta_t$"
 
 problems = [sgdcheck.load_problem(path) for path in snakemake.input.problems]
 least = sgdcheck.quantiles(pd.read_csv(snakemake.input.runs), "least_gradient")
@@ -35,20 +36,32 @@ numbers = pd.concat(parts, ignore_index=True).rename(columns={"method": "series"
 numbers["problem"] += numbers["sigma"].map(", σ = {:.4g}".format)
 
 sgdcheck.set_style(snakemake.params.medium)
-facets = {"row": "quantity", "col": "problem", "sharey": False}
+facets = {"row": "quantity", "col": "problem", "sharex": "row", "sharey": False}
 grid = sns.FacetGrid(numbers, hue="series", hue_kws=sgdcheck.line_styles(numbers), **facets)
 grid.map(sns.lineplot, "x", "y", estimator=None).set(xscale="log", yscale="log")
-sgdcheck.lay_out(grid.set_xlabels("updates"))
+T = horizons.max()
+for row, label in zip(grid.axes, ["length of the run, $T$", f"update $t$ of {T:,}"], strict=True):
+    for axes in row:
+        axes.set_xlabel(label, visible=True)
+sgdcheck.lay_out(grid)
+grid.figure.set_figheight(1.15 * grid.figure.get_figheight())  # the bounds take up many decades
 
 medians = least.pivot_table("y", ["problem", "T", "sigma"], "method", sort=False).drop(columns=SGD)
-ratios, T = medians[ADAGRAD] / medians[GHADIMI_LAN], horizons.max()
+ratios = medians[ADAGRAD] / medians[GHADIMI_LAN]
+last = ratios.xs(T, level="T")
+point = "Ghadimi and Lan's step size is set from the noise level, and AdaGrad-Norm finds its own."
 finding = "A method failed on this grid, so there is no ratio to give."
 if np.isfinite(medians[[ADAGRAD, GHADIMI_LAN]]).all(axis=None):
     finding = (
-        f"AdaGrad-Norm knows neither the noise nor the smoothness. After {T:,} updates its least "
-        f"squared gradient is {sgdcheck.span(ratios.xs(T, level='T'))} times that of Ghadimi and "
-        f"Lan's step size, and at the worst horizon {sgdcheck.span(ratios.max())} times."
+        f"AdaGrad is told nothing about the noise, and after {T:,} updates its smallest squared "
+        f"gradient is {sgdcheck.span(last)} times"
     )
+    if last.between(1, 2, inclusive="right").all():
+        point = "In a long run, AdaGrad-Norm nearly matches a step size that knows the noise level."
+        finding = f"A step size set from the known noise level wins narrowly. {finding} as large."
+        finding += " In a short run, AdaGrad can be far behind." if ratios.max() > 10 else ""
+    else:
+        finding += " that of a step size set from the known noise level."
 table = medians.reset_index()
 if table["problem"].nunique() == len(problems):
     table = table.drop(columns="sigma")
@@ -59,15 +72,12 @@ sgdcheck.save_figure(
     snakemake.output,
     title="SGD and AdaGrad-Norm against Ghadimi and Lan's step",
     caption=(
-        "Above: the least squared gradient norm in T updates, for the median of "
-        f"{snakemake.params.replicates} runs, with a band from 10% to 90%. The bounds are for the "
-        "median, with δ = 1/2. Ghadimi and Lan's step size knows L, σ and T, SGD's ignores the "
-        f"noise, and AdaGrad-Norm has b₀ = {snakemake.params.b0:g}. A cross marks runs that are "
-        f"chaotic or have run away. Below: the step sizes along the runs with T = {T:,}. Notice "
-        "that AdaGrad-Norm's comes to fall like 1/√t without being told to."
+        f"{point} Above is the smallest squared gradient in the median of "
+        f"{snakemake.params.replicates} runs, with a band from 10% to 90% and the bounds dashed. "
+        "Below are the step sizes, of which only AdaGrad-Norm's falls."
     ),
     finding=finding,
     problems=problems,
     table=table,
-    table_caption="The median run's least squared gradient norm.",
+    table_caption="The median run's smallest squared gradient norm.",
 )

@@ -9,7 +9,8 @@ import seaborn as sns
 import sgdcheck
 
 sys.stderr = open(snakemake.log[0], "w")
-GHADIMI_LAN, ADAGRAD = "Ghadimi-Lan", "AdaGrad-Norm"
+GHADIMI_LAN, LEAST = "Ghadimi-Lan", "smallest squared gradient"
+WRONG_SIGMA, WRONG_ETA = "Ghadimi-Lan, σ × factor", "AdaGrad-Norm, η = factor"
 BEST_SGD, BEST_ADAGRAD = "SGD, tuned step", "AdaGrad-Norm, tuned η and b₀"
 MEDIAN = f"the median of {snakemake.params.replicates} runs"
 
@@ -37,22 +38,25 @@ printed = printed.groupby([ratios["problem"], ratios["T"]]).transform("max")
 ratios[["y", "low", "high"]] = ratios[["y", "low", "high"]].div(printed, axis=0)
 T = ratios["T"].max()
 last = ratios[ratios["T"] == T].drop(columns="T")
+gains = 1 / last.pivot_table("y", "problem", "method")
+point = "Ghadimi and Lan's formula is set beside step sizes that were tuned for each run."
 finding = "Ghadimi and Lan's step size failed on this grid, so there is no ratio to give."
 if np.isfinite(printed).all():
-    spans = last.groupby("method")["y"].agg(sgdcheck.span)
     finding = (
-        f"After {T:,} updates, a tuned constant step size leaves {spans[BEST_SGD]} times the least "
-        f"squared gradient of Ghadimi and Lan's, and tuned AdaGrad-Norm "
-        f"{spans[BEST_ADAGRAD]} times."
+        f"After {T:,} updates, the smallest squared gradient with Ghadimi and Lan's step size is "
+        f"{sgdcheck.span(gains[BEST_SGD])} times that with the best constant one."
     )
+    if (gains[[BEST_SGD, BEST_ADAGRAD]] > 1).all(axis=None):
+        point = "In a long run, tuned SGD and tuned AdaGrad-Norm beat Ghadimi and Lan's formula."
+        finding = f"Tuning beats the formula in a long run. {finding}"
+shown = ratios.query("method != 'Ghadimi-Lan, knowing Δ'").drop(columns=["low", "high"])
 sgdcheck.save_figure(
-    drawn(ratios.drop(columns=["low", "high"]), "T", "updates $T$", "ratio to Ghadimi-Lan"),
+    drawn(shown, "T", "length of the run, $T$", f"{LEAST},\nover Ghadimi-Lan's"),
     snakemake.output.tuned,
     title="Ghadimi and Lan's step size against tuned rivals",
     caption=(
-        f"The least squared gradient norm in {MEDIAN}, over that of Ghadimi and Lan's step size; "
-        "lower is better. The rivals are tuned anew for each T. A median is itself noisy: the "
-        "table gives the spread of the runs."
+        f"{point} Each curve is the smallest squared gradient norm in {MEDIAN}, divided by that "
+        "with their step size, so a method under 1 is ahead. The rivals are tuned anew for each T."
     ),
     finding=finding,
     problems=problems,
@@ -60,7 +64,7 @@ sgdcheck.save_figure(
         columns={"y": "median", "low": "10%", "high": "90%"}
     ),
     table_caption=(
-        f"The runs' least squared gradient norm at T = {T:,}, over Ghadimi and Lan's median."
+        f"The runs' smallest squared gradient norm at T = {T:,}, over Ghadimi and Lan's median."
     ),
 )
 
@@ -69,35 +73,33 @@ medians = wrong.pivot_table("y", ["problem", "method"], "factor", sort=False)
 costs = medians[[0.01, 0.1, 10, 100]].div(medians[1], axis=0)
 
 
-def tenfold_cost(family):
-    """Return it in words, for the constant and the direction that cost most on each problem."""
-    own = costs.loc[costs.index.get_level_values("method").str.startswith(family), [0.1, 10]]
-    worst = own.groupby("problem").max().max(axis=1)
-    finite, failures = worst[np.isfinite(worst)], (~np.isfinite(worst)).sum()
-    parts = [f"multiplies it by {sgdcheck.span(finite)}"] if len(finite) else []
-    parts += [f"makes the runs fail on {failures} of {len(worst)} problems"] if failures else []
-    return ", or ".join(parts)
+def tenfold_cost(method):
+    """Return in words the most that a factor of ten, either way, costs on any problem."""
+    own = costs.xs(method, level="method")[[0.1, 10]].stack()
+    finite = own[np.isfinite(own)]
+    parts = [f"multiply it by {sgdcheck.span(finite.max())}"] if len(finite) else []
+    return ", or ".join(parts + ["make the runs fail"] * (len(finite) < len(own)))
 
 
+shown = wrong.query("method in [@WRONG_SIGMA, @WRONG_ETA]")
 sgdcheck.save_figure(
-    drawn(wrong, "factor", "factor on the constant", r"$\min_{t<T}\|\nabla F(w_t)\|^2$"),
+    drawn(shown, "factor", r"factor on $\sigma$ or $\eta$", LEAST),
     snakemake.output.wrong,
     title="What a wrong constant costs each method",
     caption=(
-        f"The least squared gradient norm in {wrong['T'].max():,} updates, for {MEDIAN}, with a "
-        "band from 10% to 90%. Ghadimi and Lan's step size is given a wrong σ or L, and "
-        "AdaGrad-Norm another η. A cross marks runs that are chaotic or have run away, and the "
-        "band stops where a tenth of them have."
+        "Each method has a constant to get wrong: the noise level σ for Ghadimi and Lan's step "
+        f"size, and η for AdaGrad-Norm. The curves show {MEDIAN} of {wrong['T'].max():,} updates, "
+        "with a band from 10% to 90%. A cross marks runs that are chaotic or have run away."
     ),
     finding=(
-        "Each method has a constant to get wrong, which shows in its least squared gradient. With "
-        f"Ghadimi and Lan's step size, the worse factor of ten {tenfold_cost(GHADIMI_LAN)}. With "
-        f"AdaGrad-Norm, that factor {tenfold_cost(ADAGRAD)}."
+        "A wrong constant shows in either method's smallest squared gradient. A tenfold error in "
+        f"Ghadimi and Lan's noise level can {tenfold_cost(WRONG_SIGMA)}, and a tenfold change of "
+        f"AdaGrad-Norm's η can {tenfold_cost(WRONG_ETA)}."
     ),
     problems=problems,
     table=costs.rename(columns="factor {:g}".format).reset_index(),
     table_caption=(
-        "The median run's least squared gradient norm with a wrong constant, over that with the "
+        "The median run's smallest squared gradient norm with a wrong constant, over that with the "
         "factor 1; inf where it failed."
     ),
 )
