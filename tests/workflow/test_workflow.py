@@ -115,7 +115,7 @@ def test_the_comparisons_on_grids_too_small_for_their_usual_findings(fresh):
     }
     assert len(findings) == 8
     assert findings["adagrad-against-tuned"].startswith("Too few runs met the target")
-    assert "overtakes" not in findings["piecewise-against-tuned"]
+    assert "poor choice" not in findings["piecewise-against-tuned"]
     assert not any(re.search(r"\bwins?\b", finding) for finding in findings.values())
     (table,) = fresh.folder.glob("results/quick-0/paper/figures/*/tuned-against-adaptive-table.csv")
     assert pd.read_csv(table)["sigma"].tolist() == [0.1, 1]

@@ -165,11 +165,14 @@ def _keywords(look: Look) -> dict[str, Any]:
 
 def _shade(canvas: Canvas, numbers: pd.DataFrame, entries: dict[str, Line2D]) -> dict[str, Artist]:
     """Shade where each series fails, and return the legend's entries for that."""
+    if not np.isfinite(numbers["y"]).any():
+        canvas.set_ylim(1, 10)  # a logarithmic axis cannot scale itself to nothing
     marks: dict[str, Artist] = {}
     for name, rows in numbers.sort_values("x").groupby("series", sort=False):
         if (has_failed := rows["y"] == np.inf).any():
             look = {"color": shade(entries[name].get_color(), _PALE), "alpha": 0.25, "zorder": 1}
             look |= {"label": _fails(name), "transform": canvas.get_xaxis_transform()}
+            look["linewidth"] = 8 if has_failed.sum() == 1 else 0  # one failure has no width
             marks[_fails(name)] = canvas.fill_between(rows["x"], 0, 1, has_failed, **look)
     return marks
 

@@ -44,7 +44,10 @@ finding = "Too few runs met the target in time to compare the methods."
 if (speedup[K] > 1).all() and (speedup.iloc[:, 0] < 1).all():
     point = "The paper's schedule overtakes the best constant step size only at high accuracy."
     slowest = sgdcheck.span(1 / speedup.min(axis=None))
-    finding = f"{point} For a rough target it can be {slowest} times as slow."
+    finding = (
+        "The paper's schedule is a poor choice for a rough target, where it can be "
+        f"{slowest} times as slow as the best constant step size."
+    )
 elif speedup.notna().any(axis=None):
     finding = (
         f"The paper's schedule needs {sgdcheck.span(1 / speedup)} times the updates of the best "

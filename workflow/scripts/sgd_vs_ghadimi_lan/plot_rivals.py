@@ -46,7 +46,7 @@ if np.isfinite(printed).all():
         f"After {T:,} updates, the smallest squared gradient with Ghadimi and Lan's step size is "
         f"{sgdcheck.span(gains[BEST_SGD])} times that with the best constant one."
     )
-    if (gains[[BEST_SGD, BEST_ADAGRAD]] > 1).all(axis=None):
+    if (gains[[BEST_SGD, BEST_ADAGRAD]] > 1.1).all(axis=None):  # medians are noisy
         point = "In a long run, tuned SGD and tuned AdaGrad-Norm beat Ghadimi and Lan's formula."
         finding = f"Tuning beats the formula in a long run. {finding}"
 shown = ratios.query("method != 'Ghadimi-Lan, knowing Δ'").drop(columns=["low", "high"])
