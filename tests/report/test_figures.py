@@ -103,7 +103,8 @@ def test_a_long_label_is_caught(label, fault):
 
 
 def test_a_remark_that_depends_shows_a_case_of_each_kind():
-    shown, entry = drawn("adagrad-matches-gd")
+    claim = catalogue().entry("adagrad-matches-gd").declared
+    shown, entry = illustrated(claim, *evidence(claim.id), "paper")
     titles = [panel["title"] for panel in entry["figure"]["panels"]]
     assert titles == ["Diabetes: criterion met", "Log wells: criterion missed"]
     assert set(shown.numbers.query("mark == 'violation'")["panel"]) == {1}

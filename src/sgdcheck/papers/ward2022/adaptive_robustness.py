@@ -53,7 +53,8 @@ def measure(case: Case, context: Context) -> Iterator[Observation]:
 EXPERIMENT = sgdcheck.experiment(
     "adaptive_robustness",
     f"{_UPDATES} updates at each step from 1e-5 to 1e3; a step works if it leaves {_GOAL:.0%} "
-    "of the excess loss",
+    "of the excess loss. A run that magnifies rounding, as many of RMSprop's do, is read at the "
+    "last multiple of 200 updates at which it is reproducible",
     cases=cases,
     measure=measure,
     quantities={
@@ -68,7 +69,8 @@ EXPERIMENT = sgdcheck.experiment(
 
 
 ADAPTIVE_ROBUSTNESS = sgdcheck.claim(
-    "An adaptive method works over a range of step sizes at least ten times as wide as SGD's.",
+    "An adaptive method works over a range of step sizes at least ten times as wide as SGD's. "
+    f"A step size works if {_UPDATES:,} updates leave at most {_GOAL:.0%} of the excess loss.",
     id="adaptive-robustness",
     source="Ward, section 1.3",
     quote=(

@@ -80,9 +80,8 @@ def _limiting_steps(runs: "pd.DataFrame") -> str:
     last = runs[runs["quantity"] == "limiting-step"]
     steps, is_flat = last["value"] * last["L"], last["curvature"] < _FLATTER * last["L"]
     return (
-        f"In the {is_flat.sum()} cases where the step size 2/L is stable, AdaGrad's settles at "
-        f"{sgdcheck.span(steps[is_flat])} times 1/L. In the other {(~is_flat).sum()}, which are "
-        f"not judged, it settles at {sgdcheck.span(steps[~is_flat])} times 1/L."
+        "Where the function is flat enough near its minimiser to allow a long step size, AdaGrad's "
+        f"settles at {sgdcheck.span(steps[is_flat])} times 1/L."
     )
 
 
@@ -118,13 +117,10 @@ EXPERIMENT = sgdcheck.experiment(
 
 
 ADAGRAD_MATCHES_GD = sgdcheck.claim(
-    "From b₀ ≥ ηL, AdaGrad takes at most twice the updates of gradient descent with the "
-    "same first step. The paper compares bounds, and we compare runs, with η = 1 and with η"
-    " = F(w₀).",
+    "If both start from the same step size of at most 1/L, AdaGrad takes at most twice as many "
+    "updates as gradient descent. The paper compares their bounds, and we compare their runs.",
     id="adagrad-matches-gd",
     source="Ward, after Theorem 2",
-    title="AdaGrad matches gradient descent if b₀ is large beside the gradients",
-    caption="A large first gradient shortens AdaGrad's step size for good.",
     quote="… we see that in case b = b₀ ≥ ηL, the rates are essentially the same.",
     experiment=EXPERIMENT,
     quantity="steps",
@@ -135,13 +131,11 @@ ADAGRAD_MATCHES_GD = sgdcheck.claim(
 )
 
 ADAGRAD_LOG_FACTOR = sgdcheck.claim(
-    "A small b₀ costs at most a factor 1 + log(ηL/b₀) over starting from b₀ = ηL. The paper "
-    "compares bounds, with gradient descent at 1/L as its baseline; we compare runs of "
+    "From a small b₀, AdaGrad takes at most 1 + log(ηL/b₀) times as many updates as from b₀ = ηL. "
+    "The paper compares its bound with that of gradient descent at 1/L, but we compare two runs of "
     "AdaGrad, to isolate the cost of b₀.",
     id="adagrad-log-factor",
     source="Ward, after Theorem 2",
-    title="A small b₀ costs little, except where b₀ = ηL solves the problem almost at once",
-    caption="Once b₀ is well below the first gradient's norm, making it smaller changes nothing.",
     quote="… paying only a factor of log(ηL/b₀) in the constant.",
     experiment=EXPERIMENT,
     quantity="steps",
@@ -152,8 +146,8 @@ ADAGRAD_LOG_FACTOR = sgdcheck.claim(
 )
 
 ADAGRAD_BEATS_TUNED_GD = sgdcheck.claim(
-    "On some problem, AdaGrad from b₀ = ηL/10 takes at most half the updates of gradient "
-    "descent at 1/L.",
+    "On some problem, AdaGrad from b₀ = ηL/10 takes at most half as many updates as gradient "
+    "descent with the step size 1/L.",
     id="adagrad-beats-tuned-gd",
     source="Ward, after Theorem 2",
     quote=(
@@ -169,8 +163,8 @@ ADAGRAD_BEATS_TUNED_GD = sgdcheck.claim(
 
 
 ADAGRAD_LIMITING_STEP = sgdcheck.claim(
-    "From a small b₀, AdaGrad's step settles at 2/L or more, if the curvature at the minimiser "
-    "is below L. Elsewhere, as on least squares, so long a step is not stable.",
+    "From a small b₀, AdaGrad's step size settles at 2/L or more. We ask this only where the "
+    "curvature at the minimiser is below L, since so long a step size is unstable elsewhere.",
     id="adagrad-limiting-step",
     source="Ward, after Theorem 2",
     quote=(
@@ -189,7 +183,8 @@ ADAGRAD_LIMITING_STEP = sgdcheck.claim(
 
 
 ADAGRAD_SETTLES_QUICKLY = sgdcheck.claim(
-    "The step size is within 10% of its limit after a tenth of the run, or ten updates.",
+    "AdaGrad's denominator reaches 90% of its last value within a tenth of the run, or within ten "
+    "updates if that is longer.",
     id="adagrad-settles-quickly",
     source="Ward, after Theorem 2",
     quote="In practice, the limiting step-size will obtain very quickly …",

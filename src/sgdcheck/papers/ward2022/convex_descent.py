@@ -73,9 +73,6 @@ GD_CONVEX = sgdcheck.claim(
     "a step size below 2/L converge to a minimiser.",
     id="gd-convex",
     source="Ward, after (1.3)",
-    title="Below the step size 2/L, gradient descent converges",
-    caption="The bound falls like 1/T, and a function that is strongly convex near its minimiser "
-    "ends by falling much faster.",
     experiment=EXPERIMENT,
     quantity="excess",
     bound="2*Delta*eps0/(2*eps0 + T*eta*(2 - eta*L)*Delta)",
@@ -90,8 +87,9 @@ GD_CONVEX = sgdcheck.claim(
 
 
 GD_CONVEX_PRINTED = sgdcheck.claim(
-    "A limit cannot be observed, so we ask that the second half of a run move less than a "
-    "thousandth as far as its first update.",
+    "Gradient descent comes to rest on every smooth convex function that is bounded below. We say "
+    "that it has if the second half of a run moves less than a thousandth as far as the first "
+    "update.",
     id="gd-convex-printed",
     source="Ward, after (1.3), as printed",
     quote=(
@@ -106,11 +104,13 @@ GD_CONVEX_PRINTED = sgdcheck.claim(
     assumes=(Assumption.SMOOTH, Assumption.BOUNDED_BELOW, Assumption.CONVEX),
     criterion=True,
     correction=Erratum(
-        "Add that η < 2/L and that the infimum is attained. Then F(wₜ) falls to its minimum, "
+        "Add that the step size is below 2/L and that F has a minimiser. "
+        "Then F(wₜ) falls to its minimum, "
         "and the distance to each minimiser never grows. So the iterates are bounded, and a "
         "subsequence converges to a minimiser. The distance to that one never grows either, "
         "so the whole sequence converges to it.",
-        printed="On w²/2 the step 3 takes 1 to −2, 4, −8; and log(1 + exp(−w)) has no minimiser.",
+        printed="On w²/2 the step size 3 takes 1 to −2, 4, −8 and so on. The function "
+        "log(1 + exp(−w)) has no minimiser.",
         corrected_by=GD_CONVEX.id,
         fault="missing hypothesis",
     ),

@@ -95,7 +95,8 @@ EXPERIMENT = sgdcheck.experiment(
 _START, _NOISE = "2*L*Delta/(T*delta)", "(L + 2*Delta)*sigma/(delta*sqrt(T))"
 
 GHADIMI_LAN = sgdcheck.claim(
-    "With a step size that knows L, σ and T, the least squared gradient norm falls like 1/√T.",
+    "If its step size is set from the smoothness, the noise and the number T of updates, SGD "
+    "probably finds a squared gradient norm of order 1/√T.",
     id="ghadimi-lan",
     source="Ward, after Theorem 3",
     experiment=EXPERIMENT,
@@ -114,7 +115,7 @@ GHADIMI_LAN = sgdcheck.claim(
 
 
 GHADIMI_LAN_PRINTED = sgdcheck.claim(
-    "Does the same bound hold with the start left out of the minimum?",
+    "Ghadimi and Lan's bound still holds if the start is left out of the minimum.",
     id="ghadimi-lan-printed",
     source="Our variant of Ghadimi and Lan's bound",
     experiment=EXPERIMENT,

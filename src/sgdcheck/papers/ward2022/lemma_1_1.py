@@ -67,7 +67,7 @@ EXPERIMENT = sgdcheck.experiment(
     cases=cases,
     families=[Family("bump", BUMP | _STEP, bump)],
     on_data=at_two_steps,
-    symbols={"eta": "the step size's numerator", "b": "its denominator"},
+    symbols={"eta": "the step size's numerator", "b": "the step size's denominator"},
     against="T",
     label="GD",
 )
@@ -106,30 +106,29 @@ LOWER_BOUND = "lower bound F*"
 PROOF = sgdcheck.Proof(
     id="proof-of-lemma-1-1",
     caption=(
-        "The bump has the same gradient at every iterate and has spent all its height at the last, "
-        "so smoothness is its only loss. On real data the first gradients dominate the mean."
+        "At the bump's last update, the descent lemma is the only line that loses anything. "
+        "On real data the main loss is that the minimum lies far below the mean."
     ),
     terms=TERMS,
-    where={"s": "eta/b"},
+    where={"h": "eta/b"},
     update=[
         "next",
         Step(
             "<=",
-            "now - s*gradient + L*s**2/2*gradient",
+            "now - h*gradient + L*h**2/2*gradient",
             "smoothness",
-            r"An $L$-smooth function has $F(v)\leq F(w)+\langle\nabla F(w),v-w\rangle"
-            r"+\frac L2\|v-w\|^2$. This is the descent lemma; here $v-w=-s\nabla F(w_t)$.",
+            r"Apply the descent lemma to the update $-h\nabla F(w_t)$.",
         ),
-        Step("<=", "now - s/2*gradient", "step below 1/L", r"By hypothesis, $sL\leq1$."),
+        Step("<=", "now - h/2*gradient", "step below 1/L", r"By hypothesis, $hL\leq1$."),
     ],
     run=[
         "least",
         MINIMUM,
         Step(
             "<=",
-            "2*(F0 - FT)/(s*T)",
+            "2*(F0 - FT)/(h*T)",
             "sum",
-            "Sum line 2 over the updates: the values of $F$ telescope.",
+            "Sum line 2 over the updates. The values of $F$ telescope.",
             sums=True,
         ),
         Step("<=", BOUND, LOWER_BOUND, r"Use $F(w_T)\geq F^*$."),
@@ -148,7 +147,8 @@ SOLVED_FOR_THE_TARGET = (
 )
 
 GD_FIXED_STEP = sgdcheck.claim(
-    "With a step size of at most 1/L, the least squared gradient norm falls like 1/T.",
+    "On a smooth function, gradient descent with a step size of at most 1/L finds a squared "
+    "gradient norm of order 1/T within T updates.",
     id="gd-fixed-step",
     source="Ward, Lemma 1.1",
     experiment=EXPERIMENT,
@@ -162,8 +162,8 @@ GD_FIXED_STEP = sgdcheck.claim(
 
 
 GD_DIVERGES = sgdcheck.claim(
-    "With a step size of 2/L or more there is a smooth function on which the gradient never "
-    "shrinks.",
+    "With a step size of 2/L or more, gradient descent can fail: on some smooth function the "
+    "gradient never shrinks.",
     id="gd-diverges",
     source="Ward, Lemma 1.1",
     experiment=EXPERIMENT,

@@ -56,10 +56,12 @@ def _grows_like(power: int, name: str, bound: str) -> Statement:
 
 
 def conclusion(runs: "pd.DataFrame") -> str:
-    spans = runs.groupby("quantity")["value"].agg(sgdcheck.span)
+    powers = runs[runs["quantity"].str.endswith("growth")]
+    spans = (10 ** powers["value"]).groupby(powers["quantity"]).agg(sgdcheck.span)
     return (
-        f"From σ = 1 to 10, the measured exponent is {spans['adagrad-growth']} for AdaGrad-Norm "
-        f"and {spans['tuned-growth']} for Ghadimi and Lan's step."
+        "In the runs, both methods suffer alike from noise. Ten times the noise multiplies the "
+        f"least squared gradient by {spans['adagrad-growth']} for AdaGrad-Norm, and by "
+        f"{spans['tuned-growth']} with Ghadimi and Lan's step size."
     )
 
 
@@ -95,9 +97,8 @@ EXPERIMENT = sgdcheck.experiment(
 
 
 ADAGRAD_NOISE_SCALING = sgdcheck.claim(
-    "Doubling a large σ shows the power 2 in Theorem 3's bound and 1 in Ghadimi and Lan's, "
-    "each within 1/4. The runs need not follow the bounds: both measured exponents are nearer "
-    "to 1 than to 2.",
+    "For a large noise σ, Theorem 3's bound grows like σ² and Ghadimi and Lan's like σ, to within "
+    "1/4 in the exponent. The runs of both methods grow more like σ than like σ².",
     id="adagrad-noise-scaling",
     source="Ward, after Theorem 3",
     quote=(

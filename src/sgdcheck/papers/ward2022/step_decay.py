@@ -62,7 +62,8 @@ EXPERIMENT = sgdcheck.experiment(
 
 
 ADAGRAD_STEP_DECAY = sgdcheck.claim(
-    "After 100,000 updates, b_T is within a factor 1.25 of σ√T.",
+    "After T = 100,000 updates, AdaGrad's denominator is within a factor 1.25 of σ√T, where σ is "
+    "the size of the noise.",
     id="adagrad-step-decay",
     source="Ward, before Theorem 3",
     quote=(
@@ -79,12 +80,10 @@ ADAGRAD_STEP_DECAY = sgdcheck.claim(
 
 
 ADAGRAD_AFFINE_VARIANCE = sgdcheck.claim(
-    "On least squares, outside Assumption 2.2, the least squared gradient is below log T/√T "
-    "of its first value.",
+    "On least squares, whose noise is unbounded, AdaGrad still cuts the squared gradient norm to "
+    "log T/√T times its first value within T updates, for T ≥ 10,000.",
     id="adagrad-affine-variance",
     source="Ward, footnote 3",
-    title="AdaGrad keeps its rate under affine variance",
-    caption="The noise of least squares has no uniform bound; the runs have η = b₀ = 1.",
     quote="These assumptions can be weakened to a single affine-variance assumption …",
     experiment=EXPERIMENT,
     quantity="least-gradient",

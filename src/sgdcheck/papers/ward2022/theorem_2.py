@@ -17,7 +17,10 @@ CHAPTER = "batch_adagrad"
 
 LARGE_B0 = "2*Delta*(b0 + 2*Delta/eta)/(eta*(T - 1))"
 SMALL_B0 = "((eta*L)**2 - b0**2 + 4*(Delta/eta + (3/4 + log(eta*L/b0))*eta*L)**2)/(T - 1)"
-ADAGRAD_SYMBOLS = {"eta": "the step size's numerator", "b0": "its first denominator"}
+ADAGRAD_SYMBOLS = {
+    "eta": "the step size's numerator",
+    "b0": "the first value of the step size's denominator",
+}
 # As powers of a length and of a gradient.
 UNITS = {"L": (-1, 1), "eta": (1, 0), "b0": (0, 1)}
 _STEP = {"eta": Range(0.1, 10), "b0": Range(1e-3, 300)}
@@ -143,9 +146,9 @@ PROOF = sgdcheck.Proof(
     id="proof-of-theorem-2",
     title="Where a proof of Theorem 2 loses",
     caption=(
-        "Both runs have η = 1; the left is in case 1, and the right in case 2. "
-        "The top band is what the printed bound adds to the one that this "
-        "proof reaches. In case 2 the potential pays for the worst rise of F that L allows."
+        "From a large b₀, on the bump, the proof ends by losing little beyond the descent lemma. "
+        "From a small b₀, on real data, it loses most where it replaces the minimum by the mean, "
+        "and where it allows for a rise of F that never comes."
     ),
     terms=_TERMS,
     update=[
@@ -154,20 +157,22 @@ PROOF = sgdcheck.Proof(
             "<=",
             "-(gradient*(2*b_next - eta*L)/(2*b_next**2))",
             "smoothness",
-            r"The descent lemma, with the step size $\eta/b_{t+1}$.",
+            r"Apply the descent lemma with the step size $\eta/b_{t+1}$.",
         ),
         Step(
             "<=",
             "Phi_t - Phi_next",
             "potential",
-            r"Put in $\|\nabla F(w_t)\|^2=b_{t+1}^2-b_t^2$, and use the lemma above.",
+            r"Substitute $\|\nabla F(w_t)\|^2=b_{t+1}^2-b_t^2$, and use the lemma above.",
         ),
     ],
     run=[
         "least",
         MINIMUM,
-        Step("==", "(b_T**2 - b0**2)/T", "accumulator", "AdaGrad has added these very terms up."),
-        Step("<=", "(Phi_T**2 - b0**2)/T", "b ≤ Φ(b)", r"Everywhere, $b\leq\Phi(b)$."),
+        Step(
+            "==", "(b_T**2 - b0**2)/T", "accumulator", "AdaGrad adds up these very terms in $b^2$."
+        ),
+        Step("<=", "(Phi_T**2 - b0**2)/T", "b ≤ Φ(b)", r"For every $b$, $b\leq\Phi(b)$."),
         Step(
             "<=",
             "((Phi_0 + (F0 - FT)/eta)**2 - b0**2)/T",
@@ -180,15 +185,15 @@ PROOF = sgdcheck.Proof(
             "<=",
             LARGE_B0,
             _ROUNDED,
-            r"In case 1, $\Phi(b_0)=b_0$, so the numerator of line 7 is "
-            r"$\frac\Delta\eta(2b_0+\frac\Delta\eta)$. Enlarge it, and replace $T$ by $T-1$.",
+            r"In case 1, $\Phi(b_0)=b_0$. Expand the square in line 7, enlarge the constants, and "
+            "replace $T$ by $T-1$.",
             when=("b0 >= eta*L",),
         ),
         Step(
             "<=",
             SMALL_B0,
             _ROUNDED,
-            r"In case 2, go on from line 7 with $\Phi(b_0)=\eta L(1+\log(\eta L/b_0))$. Then "
+            r"In case 2, put $\Phi(b_0)=\eta L(1+\log(\eta L/b_0))$ into line 7. Then "
             r"$\Phi(b_0)+\Delta/\eta$ is at most twice the bracket that is squared here.",
             when=("b0 < eta*L",),
         ),
@@ -216,7 +221,8 @@ BY_CO_COERCIVITY = Statement(
 _LOGARITHM, _HEIGHT = "2*eta*L*(1 + log(eta*L/b0))", "2*Delta/eta"
 
 ADAGRAD_BMAX = sgdcheck.claim(
-    "The step size's denominator stays bounded, so the step size does not die away.",
+    "With exact gradients, AdaGrad's denominator stays bounded, so its step size does not die "
+    "away.",
     id="adagrad-bmax",
     source="Ward, Theorem 2",
     experiment=EXPERIMENT,
@@ -228,12 +234,13 @@ ADAGRAD_BMAX = sgdcheck.claim(
     sharper=BY_THE_POTENTIAL,
     proof=PROOF,
     parts={"logarithmic term": dominant(_LOGARITHM), "Δ term": dominant(_HEIGHT)},
-    credit="The limit for b₀ ≥ ηL is not in the text: it is the one that case 1's rate uses.",
+    credit="The paper prints no separate bound for b₀ ≥ ηL. We take the one that the rate of case "
+    "1 uses.",
 )
 
 
 ADAGRAD_BMAX_PRINTED = sgdcheck.claim(
-    "Case 2's limit on the denominator holds in either case.",
+    "One formula bounds AdaGrad's denominator, whether its first value b₀ is small or large.",
     id="adagrad-bmax-printed",
     source="Ward, Theorem 2, as printed",
     quote=(
@@ -251,7 +258,8 @@ ADAGRAD_BMAX_PRINTED = sgdcheck.claim(
 )
 
 ADAGRAD_BATCH_LARGE_B0 = sgdcheck.claim(
-    "From b₀ ≥ ηL, AdaGrad's least squared gradient norm falls like 1/T.",
+    "If it starts from a step size of at most 1/L, AdaGrad finds a squared gradient norm of order "
+    "1/T within T updates, as gradient descent does.",
     id="adagrad-batch-large-b0",
     source="Ward, Theorem 2, case 1",
     experiment=EXPERIMENT,
@@ -265,7 +273,8 @@ ADAGRAD_BATCH_LARGE_B0 = sgdcheck.claim(
 
 
 ADAGRAD_BATCH_SMALL_B0 = sgdcheck.claim(
-    "From any b₀ < ηL, AdaGrad's least squared gradient norm still falls like 1/T.",
+    "Even if it starts from far too long a step size, AdaGrad finds a squared gradient norm of "
+    "order 1/T within T updates.",
     id="adagrad-batch-small-b0",
     source="Ward, Theorem 2, case 2",
     experiment=EXPERIMENT,

@@ -184,9 +184,9 @@ _SWAP, _CURVATURE, _TAIL = "swapping the step size", "eta*L/2*R_t", "delta**(3/2
 PROOF = sgdcheck.Proof(
     id="proof-of-theorem-3",
     caption=(
-        f"The measurement is the {1 - DELTA:g}-quantile of the least squared gradient norm, so "
-        f"δ = {DELTA}, and η = 1. The bound says nothing until it falls below the dotted line. In "
-        "the end it falls no faster than 1/√T, so each factor of 10 delays that a hundredfold."
+        "No single line makes Theorem 3 loose: several large factors multiply. The measurement is "
+        f"the level that {1 - DELTA:.0%} of the runs reach, so the failure probability is "
+        f"δ = {DELTA}."
     ),
     terms=TERMS,
     where={"c": "(4*sigma + eta*L)/2", "V": "b0**2 + T*(gamma**2 + sigma**2)", "Q": Q},
@@ -196,26 +196,26 @@ PROOF = sgdcheck.Proof(
             "<=",
             f"-gain + {_CURVATURE}",
             "smoothness",
-            r"The descent lemma, for the update $-\eta g_t/b_{t+1}$.",
+            r"Apply the descent lemma to the update $-\eta g_t/b_{t+1}$.",
         ),
         Step(
             "==",
             f"-(norm**2/guess) + bias + {_CURVATURE}",
             _SWAP,
-            r"Add and subtract the same term with $\tilde b_t$, which is known before the "
-            r"draw, so that $\mathbb{E}_tg_t=\nabla F(w_t)$ applies.",
+            r"Add and subtract the same term with $\tilde b_t$. That is known before the draw, so "
+            r"$\mathbb{E}_tg_t=\nabla F(w_t)$ applies.",
         ),
         Step(
             "<=",
             f"-(norm**2/guess) + norm/guess*spread + {_CURVATURE}",
             _SWAP,
-            "The lemma above, and the Cauchy-Schwarz inequality for the inner product.",
+            "Use the lemma above, and Cauchy-Schwarz for the inner product.",
         ),
         Step(
             "<=",
             f"-(norm**2/guess) + 2*sigma*norm*sqrt(R_t)/guess + {_CURVATURE}",
             _SWAP,
-            r"The Cauchy-Schwarz inequality for the expectation, with "
+            r"Use Cauchy-Schwarz for the expectation, with "
             r"$\mathbb{E}_t(\|g_t-\nabla F(w_t)\|+\sigma)^2\leq4\sigma^2$.",
         ),
         Step(
@@ -238,21 +238,21 @@ PROOF = sgdcheck.Proof(
             "<=",
             f"least/{_TAIL}",
             "Markov's inequality",
-            r"Markov's inequality for $M^{2/3}$.",
+            r"Apply Markov's inequality to $M^{2/3}$.",
         ),
         Step("<=", f"mean/{_TAIL}", "minimum ≤ mean", r"On every run, $M\leq A$."),
         Step(
             "<=",
             f"beta/(T*{_TAIL})*S",
             "Hölder's inequality",
-            r"Every $\tilde b_t$ is at most $\beta$, so $A\leq S\beta/T$. Then Hölder's "
-            "inequality, with the exponents 3/2 and 3.",
+            r"Every $\tilde b_t$ is at most $\beta$, so $A\leq S\beta/T$. Then use Hölder's "
+            "inequality with the exponents 3/2 and 3.",
         ),
         Step(
             "<=",
             f"2*beta/(T*{_TAIL})*((F0 - FT)/eta + c*logs)",
             "sum",
-            "Take the expectation of line 6, and sum: the values of $F$ and the logarithms "
+            "Take the expectation of line 6, and sum. The values of $F$ and the logarithms "
             "telescope.",
             sums=True,
             in_expectation=True,
@@ -267,17 +267,15 @@ PROOF = sgdcheck.Proof(
             "<=",
             f"2*sqrt(V)/(T*{_TAIL})*(Delta/eta + c*log(V/b0**2))",
             "worst-case γ and σ",
-            r"Each update has $\mathbb{E}_t\|g_t\|^2\leq\gamma^2+\sigma^2$, so "
-            r"$\mathbb{E}\beta^2$ and $\mathbb{E}b_T^2$ are at most $V$. Jensen's inequality "
-            "takes the expectation into the logarithm.",
+            r"As $\mathbb{E}_t\|g_t\|^2\leq\gamma^2+\sigma^2$, both $\mathbb{E}\beta^2$ and "
+            r"$\mathbb{E}b_T^2$ are at most $V$. Apply Jensen's inequality to the logarithm.",
             in_expectation=True,
         ),
         Step(
             "<=",
             bound(_NOISE).replace(Q, "Q"),
             "printed constants",
-            r"Use $\sqrt V\leq b_0+\sqrt T(\gamma+\sigma)$, and enlarge the constants to those "
-            "that are printed.",
+            r"Use $\sqrt V\leq b_0+\sqrt T(\gamma+\sigma)$, and enlarge the constants.",
         ),
     ],
     cases=proof_cases,
@@ -287,26 +285,33 @@ PROOF = sgdcheck.Proof(
 )
 
 
+def first_informative(row: "pd.Series") -> float:
+    """Return the T at which the bound for this row's problem falls below the first gradient."""
+    T = np.logspace(0, 20, 2001)
+    bounds = sgdcheck.bound_value("adagrad-stochastic", **row.to_dict() | {"T": T})
+    return float(T[bounds < row["first"]][0])
+
+
+def in_words(count: float) -> str:
+    """Write a large count to two digits, as in "4.4 million"."""
+    return f"{sgdcheck.span(count / 1e6)} million" if count >= 1e6 else sgdcheck.span(count)
+
+
 def conclusion(runs: "pd.DataFrame") -> str:
-    T, times = np.logspace(0, 20, 401), {}
-    for role in ("synthetic", "real"):
-        rows = runs[runs["role"] == role].drop_duplicates(["case", "delta"]).to_dict("records")
-        informative = (
-            sgdcheck.bound_value("adagrad-stochastic", **row | {"T": T}) < row["first"]
-            for row in rows
-        )
-        first = [T[is_below][0] for is_below in informative]
-        times[role] = f"{min(first):.0e} to {max(first):.0e}".replace("e+0", "e").replace("e+", "e")
+    medians = runs.query("role == 'real' and delta == 0.5")
+    ends = medians.loc[medians.groupby("case")["value"].idxmin()]
+    wait = min(first_informative(row) for _, row in ends.iterrows())
+    gain = sgdcheck.span((ends["first"] / ends["value"]).min())
     return (
-        "With η = b₀ = 1 and δ = 0.1 or 0.5, the bound falls below the first squared gradient only "
-        f"after {times['synthetic']} updates on our synthetic problems, and {times['real']} on "
-        "real data."
+        f"On our real data sets, at least {in_words(wait)} updates pass before Theorem 3's bound "
+        "says anything, by falling below the squared gradient at the start. Typical runs cut the "
+        f"squared gradient {gain}-fold or more within {ends['T'].max():,.0f} updates."
     )
 
 
 ADAGRAD_STOCHASTIC = sgdcheck.claim(
-    "With bounded gradients and noise, AdaGrad's least squared gradient norm falls like log "
-    "T/√T, from any b₀.",
+    "If the gradients and the noise are bounded, AdaGrad probably finds a squared gradient norm of "
+    "order log T/√T within T updates, without knowing the smoothness or the noise.",
     id="adagrad-stochastic",
     source="Ward, Theorem 3",
     experiment=EXPERIMENT,
@@ -325,7 +330,8 @@ _JOURNAL_NOISE = "4*(gamma + sigma)/sqrt(T)"
 _SECOND = f"(8*{Q}/delta + 2*b0)*4*{Q}/(T*delta) + 8*{Q}*sigma/(delta**(3/2)*sqrt(T))"
 
 ADAGRAD_STOCHASTIC_JMLR = sgdcheck.claim(
-    "The least squared gradient is below each of the journal version's two bounds.",
+    "AdaGrad obeys both bounds of the journal paper behind Theorem 3. The first is Theorem 3 with "
+    "a larger constant, and the second improves as the noise shrinks.",
     id="adagrad-stochastic-jmlr",
     source="Ward, Wu and Bottou (2020), Theorem 2.1",
     experiment=EXPERIMENT,

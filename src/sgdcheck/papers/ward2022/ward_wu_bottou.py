@@ -21,7 +21,7 @@ _DESIGNS = {
 _JUDGED_REPLICATES = 22
 # This is the top of the figure. What a run keeps of a far greater rise is rounding.
 _FAILED = 1e5
-_SHARE = r"\|\nabla F(x_t)\|^2/\|\nabla F(x_0)\|^2"
+_SHARE = r"\|\nabla F(w_t)\|^2/\|\nabla F(w_0)\|^2"
 
 
 def cases(context: Context) -> Iterator[Case]:
@@ -71,19 +71,17 @@ def measure(case: Case, context: Context) -> Iterator[Observation]:
 
 
 def conclusion(runs: "pd.DataFrame") -> str:
-    rise, recovery = (runs["value"][runs["quantity"] == q].to_numpy() for q in ("rise", "recovery"))
-    batches, full = (f"{float(f'{end:.1g}'):g}" for end in rise * recovery)
+    rise = runs["value"][runs["quantity"] == "rise"]
     return (
-        "From the least b₀, coordinate AdaGrad's first update multiplies the squared gradient by "
-        f"about 1e{np.log10(rise).mean():.0f}. It ends at {batches} and {full} times its start, "
-        "with batches of 20 and with full batches. The paper's Figures 1 and 2 also show a steep "
-        "rise, and a stall near the start."
+        "From a tiny b₀, coordinate AdaGrad lags because its first update multiplies the squared "
+        f"gradient by about {10 ** round(np.log10(rise).mean()):,}. The paper's Figures 1 and 2 "
+        "show a steep rise too, and then a stall near the starting value."
     )
 
 
 EXPERIMENT = sgdcheck.experiment(
     "ward_wu_bottou",
-    "four methods with eta = F(x0) on a consistent Gaussian system of 2000 x 1000 (a fifth of "
+    "four methods with eta = F(w0) on a consistent Gaussian system of 2000 x 1000 (a fifth of "
     "that at the quick scale), across b0. That shape is our reading: the paper prints the "
     "matrix as 1000 x 2000, but gives it 1000 weights",
     cases=cases,
@@ -95,7 +93,7 @@ EXPERIMENT = sgdcheck.experiment(
             "the share of the squared gradient that is left at the last reading, from the least b0",
         ),
         "recovery": (
-            r"\|\nabla F(x_T)\|^2/\|\nabla F(x_1)\|^2\ \mathrm{of\ coordinate\ AdaGrad}",
+            r"\|\nabla F(w_T)\|^2/\|\nabla F(w_1)\|^2\ \mathrm{of\ coordinate\ AdaGrad}",
             "the share of its squared gradient after one update that is left at the last reading",
         ),
         "adagrad-change": (
@@ -114,9 +112,9 @@ EXPERIMENT = sgdcheck.experiment(
 
 
 WARD_WU_BOTTOU_REGRESSION = sgdcheck.claim(
-    "From the least b₀, AdaGrad-Norm ends below 10⁻⁴ of its first squared gradient, coordinate "
-    "AdaGrad ends below a hundredth of where its first update throws it, and both SGDs end "
-    "above their start. From the largest b₀, both AdaGrads end within 10% of constant SGD.",
+    "From the smallest b₀, AdaGrad-Norm cuts the squared gradient 10,000-fold, and both kinds of "
+    "SGD end above their start. Coordinate AdaGrad ends 100 times lower than after its first "
+    "update, or better. From the largest b₀, both AdaGrads end within 10% of constant-step SGD.",
     id="ward-wu-bottou-regression",
     source="Ward, Wu and Bottou (2020), section 5.1",
     experiment=EXPERIMENT,
