@@ -18,7 +18,7 @@ SLIPS = [
     ("proof-of-theorem-1", 3, "(1 - eta*L)", "(1 - eta*L/2)"),
     ("proof-of-theorem-1", 4, "rho*", "rho**2*"),
     ("proof-of-theorem-1", 5, "2*eta**2*sigma2", "eta**2*sigma2/2"),
-    ("proof-of-lemma-1-1", 1, "L*s**2/2", "L*s**2/8"),
+    ("proof-of-lemma-1-1", 1, "L*h**2/2", "L*h**2/8"),
     ("proof-of-lemma-1-1", 4, "2*(F0", "(F0"),
     ("proof-of-theorem-2", 2, "Phi_t - Phi_next", "2*(Phi_t - Phi_next)"),
     ("proof-of-theorem-2", 6, "(F0 - FT)/eta", "(F0 - FT)/(2*eta)"),
