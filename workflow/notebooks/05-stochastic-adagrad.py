@@ -242,7 +242,7 @@ r"""
 ## How robust is it?
 
 Ward, Wu and Bottou fix $\eta$ and vary $b_0$. We repeat their experiment on a $2000\times1000$ matrix. That shape is our reading: they print $1000\times2000$, but with 1000 weights. *Coordinate AdaGrad* keeps a denominator for each coordinate,
-and one SGD divides its step size by the root of the update's number $j$.
+and one SGD divides its step size by the root of the update's number $t$.
 
 {{ show.finding(result["ward-wu-bottou-regression"]) }}
 """

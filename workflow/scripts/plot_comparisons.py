@@ -52,7 +52,7 @@ if times[PROPOSITION].iloc[-1] < times[BEST_CONSTANT].iloc[-1]:
 if updates[ADAGRAD].max() < updates[GD].iloc[0] == np.inf:
     titles[1] = "AdaGrad wins if the\nstep size is too long"
 if 1 < least[ADAGRAD].iloc[-1] / least[GHADIMI_LAN].iloc[-1] <= 2:
-    titles[2] = "Knowing the noise wins,\nbut AdaGrad is close"
+    titles[2] = "Under noise, AdaGrad\nis a close second"
 
 parts = [
     halvings.assign(x=halvings["y"], y=2.0 ** -halvings["x"]).query("x < inf"),

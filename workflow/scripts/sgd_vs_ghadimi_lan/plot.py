@@ -10,6 +10,7 @@ import sgdcheck
 
 sys.stderr = open(snakemake.log[0], "w")
 GHADIMI_LAN, SGD, ADAGRAD = "Ghadimi-Lan", "SGD, step 1/L", "AdaGrad-Norm, η = 1"
+TUNED = ["SGD, tuned step", "AdaGrad-Norm, tuned η and b₀"]
 BOUNDS = {"Ghadimi-Lan's bound": "ghadimi-lan", "Theorem 3's bound": "adagrad-stochastic"}
 LEAST = "smallest squared gradient\n" + r"$\min_{t<T}\|\nabla F(w_t)\|^2$"
 STEP = r"step size $\eta_t$"
@@ -53,15 +54,18 @@ point = "Ghadimi and Lan's step size is set from the noise level, and AdaGrad-No
 finding = "A method failed on this grid, so there is no ratio to give."
 if np.isfinite(medians[[ADAGRAD, GHADIMI_LAN]]).all(axis=None):
     finding = (
-        f"AdaGrad is told nothing about the noise, and after {T:,} updates its smallest squared "
-        f"gradient is {sgdcheck.span(last)} times"
+        f"After {T:,} updates, AdaGrad's smallest squared gradient is {sgdcheck.span(last)} times"
     )
     if last.between(1, 2, inclusive="right").all():
         point = "In a long run, AdaGrad-Norm nearly matches a step size that knows the noise level."
-        finding = f"A step size set from the known noise level wins narrowly. {finding} as large."
-        finding += " In a short run, AdaGrad can be far behind." if ratios.max() > 10 else ""
+        winner = "A step set from the noise level narrowly beats AdaGrad, which is told nothing."
+        finding = f"{winner} {finding} as large"
+        finding += ", but in a short run it can be far behind." if ratios.max() > 10 else "."
     else:
         finding += " that of a step size set from the known noise level."
+    at_the_end = medians.xs(T, level="T")
+    if at_the_end[TUNED].lt(at_the_end[GHADIMI_LAN], axis=0).all(axis=None):
+        finding += " If you can afford to tune, either method beats that formula."
 table = medians.reset_index()
 if table["problem"].nunique() == len(problems):
     table = table.drop(columns="sigma")
