@@ -23,6 +23,8 @@ from sgdcheck.checks.solve import measure_all
 from sgdcheck.report import overview_figures, page
 from sgdcheck.report.figures import illustrated
 from sgdcheck.report.markup import problems_named
+from sgdcheck.report.overviews import headlines
+from sgdcheck.report.proof_figure import HOW_TO_READ
 from sgdcheck.report.stored import read_results
 
 FIGURES = Path(__file__).parents[2] / "figures"
@@ -79,9 +81,30 @@ def test_the_overview_of_tightness_has_each_bounds_ratio(medium):
     shown = page.page(lambda: overview_figures.tightness(RESULTS), medium)
     assert faults(*painted(shown.figure, medium)) == []
     worst = shown.numbers.query("mark == 'worst problem found'")["x"]
-    # The inequality for one update has no points from update 20 on, which are those that count.
-    audited = [e for e in ENTRIES if e.get("mutants") and e["id"] != "projected-step"]
+    audited = [e for e in ENTRIES if e.get("mutants") and e["id"] in headlines(RESULTS)]
     assert sorted(worst) == sorted(e["tightness"] for e in audited)
+
+
+def test_without_headlines_the_overview_of_tightness_names_the_sources():
+    figure = page.page(lambda: overview_figures.tightness(RESULTS | {"papers": []}), "paper").figure
+    assert "Ward, Theorem 1" in [label.get_text() for label in figure.axes[0].get_yticklabels()]
+
+
+def test_a_proof_colours_its_four_costliest_lines_and_lists_all_in_order():
+    shown, entry = drawn("proof-of-projected-sgd")
+    bars = shown.figure.axes[2]
+    names = [label.get_text() for label in bars.get_yticklabels()]
+    assert names == sorted(names) and len(names) == 6
+    assert len({bar.get_facecolor() for bar in bars.patches}) == 5
+    assert entry["figure"]["caption"].endswith(HOW_TO_READ)
+
+
+def test_a_series_keeps_its_chosen_colour_in_every_panel():
+    _, (left, right) = sgdcheck.panels("", "")
+    rows = {"t": [1, 2], "value": [2, 1], "series": "mine"}
+    sgdcheck.plot_runs(left, rows, "t", colours={"mine": "#123456"})
+    sgdcheck.plot_runs(right, rows, "t")
+    assert left.lines[0].get_color() == right.lines[0].get_color() == "#123456"
 
 
 def test_an_overview_takes_its_curves_from_other_figures():
@@ -103,9 +126,10 @@ def test_a_long_label_is_caught(label, fault):
 
 
 def test_a_remark_that_depends_shows_a_case_of_each_kind():
-    shown, entry = drawn("adagrad-matches-gd")
+    claim = catalogue().entry("adagrad-matches-gd").declared
+    shown, entry = illustrated(claim, *evidence(claim.id), "paper")
     titles = [panel["title"] for panel in entry["figure"]["panels"]]
-    assert titles == ["Diabetes: criterion met", "Log wells: criterion missed"]
+    assert titles == ["Diabetes: true here", "Log wells: not true here"]
     assert set(shown.numbers.query("mark == 'violation'")["panel"]) == {1}
 
 

@@ -13,7 +13,7 @@ from sgdcheck.checks.experiment import Role
 from sgdcheck.checks.pictures import IN_A_PLANE, ON_A_LINE
 from sgdcheck.core.formulas import formula
 from sgdcheck.core.latex import in_greek
-from sgdcheck.core.numbers import LABELS, VALUES, number, rounded, steady
+from sgdcheck.core.numbers import LABELS, VALUES, number, steady
 from sgdcheck.problems.classes import NOISE
 from sgdcheck.report.plots import HUGE, evaluated, panels, plot_outline, plot_runs
 from sgdcheck.report.style import plain, typeset
@@ -56,39 +56,31 @@ class DefaultFigure:
 
     @property
     def caption(self) -> str:
-        claim, shown = self._claim, list(self._shown.values())
-        sentences = [claim.says if self._is_one_problem else claim.caption, self._what_is_drawn()]
-        places = ("Left", "Right") if len(shown) + bool(len(self._picture)) > 1 else ("The case",)
-        for place, curve in zip(places, [] if self._is_one_problem else shown, strict=False):
-            sentences.append(f"{place}: {_particulars(curve, claim.experiment.varied)}.")
-        if len(self._picture):
-            smallest = self._verdict["exemplar"]
-            is_shown = any(curve.case["case"] == smallest["case"] for curve in shown)
-            sentences.append(
-                f"Right: one run on {'that problem' if is_shown else smallest['problem']}."
-            )
-        return " ".join(filter(None, sentences))
+        """Give the claim's own words, and then one sentence about what is drawn."""
+        claim = self._claim
+        point = claim.says if self._is_one_problem else claim.caption or claim.says
+        return f"{point} {self._what_is_drawn()}".strip()
 
     def _what_is_drawn(self) -> str:
         if not self._shown:
-            return "Each point sets one case's two sides against each other, at their worst."
+            return "Each point sets the two sides of the statement against each other, on one case."
         claim, rows = self._claim, pd.concat(curve.rows for curve in self._shown.values())
-        described = (
-            None
-            if claim.statement.left
-            else claim.experiment.quantities.get(rows["quantity"].iloc[0])
-        )
-        measured = described.meaning if described else "the left side"
-        line = (
-            "dotted line is our criterion"
-            if claim.is_our_criterion
-            else "dashed line is the right side"
-        )
+        described = claim.experiment.quantities.get(rows["quantity"].iloc[0])
+        measured = described.meaning if described and not claim.statement.left else "the left side"
+        line = "the dashed formula" if claim.statement.relation == "==" else "the dashed bound"
+        line = "our dotted threshold" if claim.is_our_criterion else line
+        names = [_particulars(curve, claim.experiment.varied) for curve in self._shown.values()]
+        place = "your data" if self._is_one_problem else " and on ".join(names)
         return (
-            f"The markers show {measured}, and the {line}."
-            + " A band covers the runs from 10% to 90%." * int(rows["low"].notna().any())
-            + " The statement fails in the shaded range." * int(rows["violated"].any())
+            f"The markers show {measured} against {line}, on {place}"
+            + ", with a band from 10% to 90% of the runs" * int(rows["low"].notna().any())
+            + ("." if self._picture.empty else f"; on the right is one run on {self._pictured()}.")
         )
+
+    def _pictured(self) -> str:
+        smallest = self._verdict["exemplar"]
+        is_shown = any(curve.case["case"] == smallest["case"] for curve in self._shown.values())
+        return "that problem" if is_shown else str(smallest["problem"])
 
     def draw(self) -> Figure:
         titles = [
@@ -135,7 +127,7 @@ class DefaultFigure:
             return {_titled(c, "a counterexample"): _until_far_off(c) for c in failed[:1]}
         if failed and passed:
             met, missed = (max(side, key=self._typicality) for side in (passed, failed))
-            return {_titled(met, "criterion met"): met, _titled(missed, "criterion missed"): missed}
+            return {_titled(met, "true here"): met, _titled(missed, "not true here"): missed}
         if not curves:
             return {}
         hardest = max(curves, key=self._hardness)
@@ -225,17 +217,14 @@ def _titled(curve: Curve, role: str) -> str:
 
 
 def _particulars(curve: Curve, parameters: Iterable[str]) -> str:
-    """Name the case, with the method's parameters and the tightness."""
-    if curve.rows["case"].nunique() > 1:
-        return _name(curve.case)
-    rows, ratio = curve.rows, curve.case["tightness"]
+    """Name the case, with those of the method's parameters that are fixed along its curve."""
+    rows, name = curve.rows, f"“{_name(curve.case)}”"
     values = [
-        f"{in_greek(name)} = {number(rows[name].iloc[0], 2)}"
-        for name in parameters
-        if name in rows and rows[name].nunique() == 1
+        f"{in_greek(symbol)} = {number(rows[symbol].iloc[0], 2)}"
+        for symbol in parameters
+        if symbol in rows and rows[symbol].nunique() == rows["case"].nunique() == 1
     ]
-    text = f"{_name(curve.case)} ({', '.join(values)})" if values else _name(curve.case)
-    return text + (f", with a tightness of {rounded(ratio)}" if ratio else "")
+    return f"{name} ({', '.join(values)})" if values else name
 
 
 def _until_far_off(curve: Curve) -> Curve:

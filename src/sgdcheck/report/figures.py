@@ -31,7 +31,7 @@ def illustrated(
         table_caption = (shown.table_caption or title) if shown.table else None
     elif isinstance(shown, CheckedProof):
         draw = partial(proof_figure.losses, table, shown.experiment.horizon, shown.quantity)
-        title, caption = shown.title, f"{proof_figure.HOW_TO_READ} {shown.lines.caption}".strip()
+        title, caption = shown.title, f"{shown.lines.caption} {proof_figure.HOW_TO_READ}".strip()
     else:
         default = DefaultFigure(shown, verdict, table)
         draw, title, caption = default.draw, default.title, default.caption

@@ -8,8 +8,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.figure import Figure
 
-from sgdcheck.checks.observation import WARM_UP
-from sgdcheck.core.numbers import Check, Mark, read_numbers
+from sgdcheck.core.numbers import Check, Mark, read_numbers, rounded
 from sgdcheck.report.overviews import headlines, overview_of
 from sgdcheck.report.plots import notes, panels, plot_runs
 from sgdcheck.report.style import FAINT, INK, looks, plain
@@ -34,46 +33,32 @@ def overview(results: Mapping[str, Any], folder: Path) -> Figure:
 
 
 def tightness(results: Mapping[str, Any]) -> Figure:
-    """Give each audited bound a row, with its ratio on the worst problem and on real data."""
-    titles = {name: row["title"] for name, row in headlines(results).items()}
+    """Give each headline's bound a row, or each audited bound if the papers have no headlines."""
     claims = {claim["id"]: claim for claim in audited(results["entries"])}
-    titles |= {name: claim["source"] for name, claim in claims.items() if name not in titles}
-    names = [name for name in titles if name in claims]
-    blue, size = looks([""], "")[""].colour, 1.3 * mpl.rcParams["lines.markersize"]
-    marks: dict[tuple[str, str], dict[str, Any]] = {
-        ("worst problem found", "tightness"): {"marker": "o", "color": INK, "zorder": 4},
-        ("real data", "real tightness"): {"marker": "s", "color": blue, "zorder": 3},
-        (f"real data, from update {WARM_UP} on", "early real tightness"): {
-            "marker": "s",
-            "color": blue,
-            "mfc": "white",
-        },
+    titles = {name: row["title"] for name, row in headlines(results).items() if name in claims}
+    titles = titles or {name: claim["source"] for name, claim in claims.items()}
+    marks = {
+        "worst problem found": ("tightness", "o", INK),
+        "real data": ("real tightness", "s", looks([""], "")[""].colour),
     }
-    term = {("one term alone", "tightness"): {"marker": "|", "color": INK, "ms": 1.6 * size}}
     figure, (axes,) = panels("")
     width, font = mpl.rcParams["figure.figsize"][0], mpl.rcParams["font.size"]
-    figure.set_size_inches(width, font / 72 * (4 + 1.8 * len(names)))
-    for height, name in enumerate(names):
-        whole, *terms = claims[name]["regimes"]
-        for regime in (whole, *terms):
-            series = " — ".join(filter(None, (titles[name], regime["name"])))
-            for (label, key), style in (marks if regime is whole else term).items():
-                ratio = np.array([regime[key]], float)
-                (line,) = axes.plot(
-                    ratio,
-                    [height],
-                    ls="",
-                    label=label if regime[key] else "",
-                    **{"ms": size} | style,
-                )
-                notes(line).update(series=series, mark=label, x=ratio, check=Check.SEARCHED)
-        if whole["tightness"]:
-            axes.hlines(
-                height, whole["real tightness"] or np.nan, whole["tightness"], FAINT, lw=1, zorder=1
-            )
-            axes.text(1.3, height, f"{whole['tightness']:.3f}", va="center", size="small")
-    axes.axvline(1, color=INK, linestyle="--", linewidth=1.1, zorder=1)
-    axes.set(xscale="log", xlabel="largest measurement / bound", ylim=(len(names) - 0.5, -0.6))
-    axes.set_xlim(right=4)
-    axes.set_yticks(range(len(names)), [plain(titles[name]) for name in names])
+    figure.set_size_inches(width, font / 72 * (4 + 1.8 * len(titles)))
+    size = 1.4 * mpl.rcParams["lines.markersize"]
+    for row, (name, title) in enumerate(titles.items()):
+        whole = claims[name]["regimes"][0]
+        for label, (key, marker, colour) in marks.items():
+            if ratio := whole[key]:
+                (line,) = axes.plot(ratio, row, marker, color=colour, ms=size, label=label)
+                notes(line).update(series=title, mark=label, x=[ratio], check=Check.SEARCHED)
+        if worst := whole["tightness"]:
+            axes.hlines(row, 0, worst, FAINT, zorder=1)
+            place = {"xytext": (1.3 * size, 0), "textcoords": "offset points", "va": "center"}
+            axes.annotate(rounded(worst), (worst, row), size="small", **place)
+    axes.axvline(1, color=INK, linestyle="--", linewidth=1.1, zorder=1, label="the bound")
+    axes.set(xlabel="largest measurement / bound", ylim=(len(titles) - 0.5, -0.6))
+    axes.set_xlim(-0.02, 1.1 * max(axes.dataLim.x1, 1))
+    axes.set_xticks(np.linspace(0, 1, 5))
+    axes.set_yticks(range(len(titles)), map(plain, titles.values()))
+    axes.grid(visible=False, axis="y")
     return figure

@@ -15,10 +15,10 @@ def overviews(results: Mapping[str, Any]) -> list[Entry]:
         made.append(_entry("comparisons", "At a glance", own["caption"], own["problems"]))
     if audited(entries):
         caption = (
-            "A ratio of 1, at the dashed line, means that the bound is attained. Points count from "
-            f"update {WARM_UP} on and, but for the hollow squares, only once the bound is below "
-            "the starting value. A stroke counts the points where one term is 99% of the bound, or "
-            "where noise dominates. A mark is missing where no point counts."
+            "The nearer a mark is to 1, the less room there is to improve that bound. Each is the "
+            "largest ratio of a measurement to its bound, on the worst problem found or on real "
+            f"data. Only points from update {WARM_UP} on count, where the bound is informative, so "
+            "a mark can be missing."
         )
         made.append(_entry("tightness", "How closely each bound is approached", caption, []))
     return made

@@ -77,6 +77,7 @@ def plot_runs(
     scatter: bool = False,
     bounds: Mapping[str, str] | None = None,
     guides: Mapping[str, str] | None = None,
+    colours: Mapping[str, Any] | None = None,
     **settings: Any,
 ) -> None:
     """Draw measurements as curves with their bands, under their dashed bound.
@@ -103,6 +104,8 @@ def plot_runs(
         Whether to draw hollow points without lines.
     bounds, guides
         Further formulas to draw, by their names: theorems' bounds dashed, and your levels dotted.
+    colours
+        The colours of some series, by their names, in the place of shades. They hold in all panels.
     **settings
         These go to `axes.set`, as `ylabel` and `ylim` do.
 
@@ -147,10 +150,12 @@ def plot_runs(
         style = ":" if mark == Mark.GUIDE else next(dashes)
         _level(axes, together["x"], together[f"level {k}"], name, mark, style)
     if len(curves) == 1:
-        _violations(axes, curves[0], "missed" if first["source"] == OUR_CRITERION else "violated")
+        is_ours = first["source"] == OUR_CRITERION
+        _violations(axes, curves[0], "threshold not met" if is_ours else "violated")
     if (bottom, top) != (None, None):
         axes.autoscale(axis="y")  # an open limit follows the data of all the panels that share it
         axes.set_ylim(bottom, top)
+    notes(axes.figure).update(colours or {})
     _recolour(axes)
 
 
@@ -279,7 +284,7 @@ def _measurement(axes: Axes, curve: pd.DataFrame, top: float, scatter: bool) -> 
 
 def _bounds(axes: Axes, curves: Sequence[pd.DataFrame], name: str, top: float) -> None:
     """Draw one bound in black if it serves every curve, and else each in its curve's colour."""
-    style = ":" if name == OUR_CRITERION else "--"
+    name, style = ("our threshold", ":") if name == OUR_CRITERION else (name, "--")
     bounded = [part for curve in curves if len(part := curve[curve["bound"].abs() < HUGE])]
     if not bounded:
         return
@@ -325,6 +330,6 @@ def _recolour(axes: Axes) -> None:
     names = list(dict.fromkeys(notes(artist)["series"] for artist in tinted))
     for artist in tinted:
         look = looks(names, notes(artist)["method"])[notes(artist)["series"]]
-        artist.set_color(look.colour)
+        artist.set_color(notes(axes.figure).get(notes(artist)["series"], look.colour))
         if notes(artist).get("mark") in MEASUREMENTS:
             artist.set_marker(look.marker)

@@ -109,11 +109,9 @@ _PROGRESS = "(now - next)/(2*eta)"
 PROOF = sgdcheck.Proof(
     id="proof-of-projected-sgd",
     title="Where the proof for projected SGD loses",
-    caption=(
-        "Each step size is the best for the last horizon. On |x| the lines about one update lose "
-        "next to nothing, and what is left is Jensen's inequality: the iterates straddle the "
-        "minimiser, so their mean is far better than they are."
-    ),
+    caption="At the last update, Jensen's inequality is the costliest line on both problems. On "
+    "|x| it is the only loss, because the iterates straddle the minimiser and their mean is better "
+    "than they are.",
     terms=TERMS,
     update=[
         "excess",
@@ -129,7 +127,7 @@ PROOF = sgdcheck.Proof(
             "<=",
             f"{_PROGRESS} + eta/2*moment",
             "projection",
-            "Projecting onto a convex set takes a point no further from any point of the set.",
+            "Projecting onto a convex set moves no point away from $x^*$, which lies in the set.",
         ),
         Step(
             "<=",
@@ -152,8 +150,7 @@ PROOF = sgdcheck.Proof(
             "<=",
             "(D**2 - distance)/(2*eta*T) + eta/2*(G**2 + sigma**2)",
             "sum",
-            "Take the expectation of line 5, and average over the updates: the distances "
-            "telescope.",
+            "Take expectations in line 5, and average over the updates. The distances telescope.",
             sums=True,
             in_expectation=True,
         ),
@@ -161,7 +158,7 @@ PROOF = sgdcheck.Proof(
             "<=",
             f"{_START} + {_STEP_TERM}",
             "last distance",
-            "Drop the last distance.",
+            "Drop the last squared distance, which is subtracted.",
         ),
     ],
     cases=proof_cases,
@@ -172,8 +169,8 @@ PROOF = sgdcheck.Proof(
 
 
 PROJECTED_SGD_ANY_STEP = sgdcheck.claim(
-    "At any step size, the mean excess loss is at most a term that falls like 1/T plus one "
-    "that grows with the step size.",
+    "With any constant step size, the excess loss averaged over T iterates is at most a term that "
+    "falls like 1/T, plus a floor that grows with the step size.",
     id="projected-sgd-any-step",
     source="Kale, section 3",
     experiment=EXPERIMENT,
@@ -189,9 +186,6 @@ PROJECTED_JENSEN = sgdcheck.claim(
     "The loss at the mean of the iterates is at most the mean of their losses.",
     id="projected-jensen",
     source="Kale, section 3",
-    title="The mean iterate is at least as good as the iterates are on average",
-    caption="The loss at the mean iterate less the mean loss, at its largest over all runs. It is "
-    "0 while the iterates stay on one linear piece of f, and negative after a bend.",
     experiment=EXPERIMENT,
     quantity="jensen",
     bound="0",
@@ -200,7 +194,7 @@ PROJECTED_JENSEN = sgdcheck.claim(
 
 
 PROJECTED_OPTIMAL_STEP = sgdcheck.claim(
-    "No step size gives a smaller bound than the one that balances its two terms.",
+    "The step size that makes the bound's two terms equal gives the smallest bound.",
     id="projected-optimal-step",
     source="Kale, section 3",
     experiment=EXPERIMENT,

@@ -41,7 +41,8 @@ EXPERIMENT = sgdcheck.experiment(
 
 
 PROJECTED_SGD = sgdcheck.claim(
-    "At the best step size, the mean iterate's expected excess loss falls like 1/√T.",
+    "With the best step size for T updates, the expected excess loss at the mean of the iterates "
+    "is at most a constant over √T.",
     id="projected-sgd",
     source="Kale, section 3",
     experiment=EXPERIMENT,
@@ -53,7 +54,8 @@ PROJECTED_SGD = sgdcheck.claim(
 
 
 PROJECTED_SGD_PRINTED = sgdcheck.claim(
-    "At the best step size, the mean iterate's expected excess loss equals the bound.",
+    "With the best step size for T updates, the expected excess loss at the mean of the iterates "
+    "equals its bound.",
     id="projected-sgd-printed",
     source="Kale, section 3, as printed",
     quote=(

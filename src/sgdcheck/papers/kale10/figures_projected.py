@@ -8,6 +8,8 @@ import numpy as np
 
 import sgdcheck
 
+from .one_step import next_distance
+
 if TYPE_CHECKING:  # both are slow to import, and every job reads this file
     from matplotlib.figure import Figure
     from pandas import DataFrame
@@ -18,8 +20,9 @@ CHAPTER = "projected"
 @sgdcheck.figure(
     "projected-paths",
     title="The iterates scatter along the boundary, while their mean moves smoothly",
-    caption="One run of 150 updates at each of two step sizes. The gradient does not vanish at a "
-    "minimiser on the boundary, so the projection acts again and again.",
+    caption="Noise keeps the iterates of projected SGD moving along the boundary, while their "
+    "running mean moves smoothly towards the minimiser. Each panel shows one run of 150 updates "
+    "with the step size η, for a linear function on a disc.",
 )
 def paths() -> Figure:
     tilt, steps = sgdcheck.bundled_problem("tilt").with_noise(1.5), (0.3, 0.06)
@@ -41,27 +44,76 @@ def paths() -> Figure:
 
 
 @sgdcheck.figure(
+    "projected-step-printed",
+    title="The inner 1/(2η) breaks the inequality for short step sizes",
+    caption="With its extra factor 1/(2η), the printed right side drops below the left side for "
+    "every step size η under 1/2. There the factor is above 1, and subtracts too much. Both sides "
+    "are for one update on f(x) = x over [0, 1], from 1.",
+)
+def one_step_printed(table: DataFrame) -> Figure:
+    ramp, eta = sgdcheck.bundled_problem("ramp"), np.arange(0.205, 1.5, 0.01)
+    after = np.array([next_distance(ramp, step) for step in eta])
+    start = table.query("case == 'ramp' and quantity == 'progress'").iloc[0]
+    symbols = {name: start[name] for name in ("D", "G", "sigma")}
+    printed = sgdcheck.bound_value("projected-step-printed", eta=eta, after=after, **symbols)
+    rows = {"problem": ramp.name, "series": "left side", "source": "right side, as printed"}
+    rows |= {"eta": eta, "value": start["value"], "bound": printed}
+    rows["violated"] = printed < start["value"]
+    figure, (axes,) = sgdcheck.panels("")
+    sgdcheck.plot_runs(axes, rows, "eta", log="", ylabel="the two sides")
+    return figure
+
+
+@sgdcheck.figure(
     "projected-sgd-any-step",
-    title="The bound is all but attained by |x| with Gaussian noise",
-    caption="The excess loss, averaged over the iterates and the runs. The first term of the bound "
-    "falls like 1/T, down to a floor that grows with the step size. On the left, η* is the best "
-    "step size for T = 64. On the right, η = 0.5.",
+    title="At a fixed step size, the bound falls to a floor",
+    caption="With a fixed step size, the bound falls like 1/T and then levels off. It is loose on "
+    "the breast cancer data, and all but attained by |x| with noise. The curves show the excess "
+    "loss averaged over the iterates, with bands from 10% to 90% of the runs.",
 )
 def any_step(table: DataFrame) -> Figure:
-    runs = table.query("quantity == 'mean-excess'").assign(source="the lecture's bound")
-    figure, row = sgdcheck.panels(
-        "Breast cancer in a ball", "|x| with Gaussian noise", sharey=False
-    )
-    for axes, name in zip(row, ("breast cancer", "|x| far"), strict=True):
-        sgdcheck.plot_runs(axes, runs[runs["case"].str.startswith(name)], "T")
+    runs = table.query("quantity == 'mean-excess'").assign(series="", source="the lecture's bound")
+    titles = {
+        "breast cancer in a ball, η = 4η*": "Breast cancer in a ball",
+        "|x| far from its boundary": "|x| with Gaussian noise",
+    }
+    figure, row = sgdcheck.panels(*titles.values(), sharey=False)
+    for axes, (name, title) in zip(row, titles.items(), strict=True):
+        rows = runs[runs["case"] == name]
+        sgdcheck.plot_runs(axes, rows, "T", ylabel="mean excess loss")
+        axes.set_title(f"{title}, η = {rows['eta'].iloc[0]:.2g}")
+    return figure
+
+
+@sgdcheck.figure(
+    "projected-jensen",
+    title="The mean iterate is at least as good as the iterates are on average",
+    caption="Averaging the iterates of a convex problem never hurts, and it helps most when they "
+    "scatter on both sides of the minimiser. The curves compare the excess loss at the mean "
+    "iterate with the mean of the iterates' excess losses. Both are averaged over many runs of "
+    "projected SGD.",
+)
+def jensen(table: DataFrame) -> Figure:
+    titles = {
+        "diabetes in a box, η = 4η*": "Diabetes in a box",
+        "|x| far from its boundary": "|x| with Gaussian noise",
+    }
+    sides = {"mean-excess": "mean of the losses", "average-excess": "loss at the mean iterate"}
+    runs = table.assign(series=table["quantity"].map(sides), low=np.nan, high=np.nan)
+    figure, row = sgdcheck.panels(*titles.values(), sharey=False)
+    for axes, name in zip(row, titles, strict=True):
+        rows = runs[runs["case"] == name].dropna(subset="series")
+        sgdcheck.plot_runs(axes, rows, "T", ylabel="excess loss")
     return figure
 
 
 @sgdcheck.figure(
     "projected-optimal-step",
-    title="The best step size for a horizon gives the lower envelope of all the bounds",
-    caption="The lecture's bound against the horizon, for D = G = 1 and σ = 0, at three fixed step "
-    "sizes. Each touches the bound for the best step size at one horizon, T = 1/η².",
+    title="Each number of updates has its own best step size",
+    caption="No fixed step size η is best for every number of updates T. Each solid curve is the "
+    "lecture's bound at one step size, and touches the dashed bound for the best step size at T = "
+    "1/η². The distance to the minimiser and the bound on the gradient are 1, and there is no "
+    "noise.",
 )
 def optimal_step(table: DataFrame) -> Figure:
     T, constants = sgdcheck.log_times(1000, 40), {"D": 1, "G": 1, "sigma": 0}
@@ -77,10 +129,11 @@ def optimal_step(table: DataFrame) -> Figure:
 
 @sgdcheck.figure(
     "projected-sgd",
-    title="The bound is attained exactly, by the largest coordinate on a ball",
-    caption="The excess loss of the mean iterate, each horizon with its own step size, in units of "
-    "D√(G² + σ²). Real data stays well below the bound. PEPit computes the worst case over all "
-    "convex Lipschitz functions without noise.",
+    title="The 1/√T bound is attained exactly, though not on real data",
+    caption="Real data stays well below the bound, but the function max(x₁, …, xₙ) attains it, so "
+    "it cannot be improved. The curves show the mean iterate's excess loss, scaled so that the "
+    "bound is 1/√T. The diamonds are the worst case over all convex Lipschitz functions without "
+    "noise, as PEPit computes it.",
 )
 def best_step(table: DataFrame) -> Figure:
     runs = table.query("quantity == 'average-excess'").assign(source="the lecture's bound")
@@ -89,22 +142,33 @@ def best_step(table: DataFrame) -> Figure:
     figure, row = sgdcheck.panels("Real data", "The largest coordinate, without noise")
     for axes, rows in zip(row, (runs.query("role == 'real'"), hard), strict=True):
         sgdcheck.plot_runs(axes, rows, "T", hue="case", per="D*sqrt(G**2 + sigma**2)")
-        axes.set_ylabel(r"$(\mathbb{E}f(\bar x_T)-f^*)/(D\sqrt{G^2+\sigma^2})$")
+        axes.set_ylabel(r"excess loss / $D\sqrt{G^2+\sigma^2}$")
     return figure
 
 
 @sgdcheck.figure(
     "projected-sgd-printed",
     title="The final display is an inequality, not an equation",
-    caption="Projected gradient descent on f(x) = x over [0, 1], from 1, with the lecture's step "
-    "size. The mean iterate does better than the formula at every horizon shown.",
+    caption="The lecture prints an equals sign, but the mean iterate does strictly better than "
+    "the formula. On the left are four iterates on f(x) = x over [0, 1], of which the last two are "
+    "at the minimiser. On the right, the gap remains for longer runs.",
 )
 def best_step_printed(table: DataFrame) -> Figure:
-    rows = table.query("case == 'ramp'").assign(source="the lecture's formula", violated=False)
-    figure, (left, right) = sgdcheck.panels("The iterates for T = 4", "Both sides", sharey=False)
-    ramp, step = sgdcheck.bundled_problem("ramp"), rows["eta"].iloc[0]
-    run = sgdcheck.run(ramp, sgdcheck.sgd(step), range(4), record=["iterate"])
-    sgdcheck.plot_iterates(left, ramp, run["iterate"][:, 0], "projected SGD")
-    left.set(xlabel="$x$", ylabel="$f(x)$")
-    sgdcheck.plot_runs(right, rows, "T")
+    rows = table.query("case == 'ramp'")
+    rows = rows.assign(series="the mean iterate", source="the lecture's formula", violated=False)
+    figure, (left, right) = sgdcheck.panels("One run, with T = 4", "Longer runs", sharey=False)
+    ramp, first = sgdcheck.bundled_problem("ramp"), rows.iloc[0]
+    iterates = sgdcheck.run(ramp, sgdcheck.sgd(first["eta"]), range(4), record=["iterate"])[
+        "iterate"
+    ].ravel()
+    left.plot([0, 1], [0, 1], color="#b5b5b5", label="f(x) = x")
+    left.plot(iterates, iterates, "o", color="#555555", mfc="white", ms=6, label="the iterates")
+    left.plot(iterates.mean(), iterates.mean(), "o", color="#0173b2", ms=6)
+    left.axhline(first["bound"], color="#222222", ls="--", lw=1.2, zorder=1)
+    left.text(0, first["bound"] + 0.03, f"the formula: {first['bound']:g}")
+    left.text(
+        iterates.mean() + 0.04, first["value"] - 0.06, f"the mean iterate: {first['value']:g}"
+    )
+    left.set(xlabel="$x$", ylabel="excess loss")
+    sgdcheck.plot_runs(right, rows, "T", ylabel="excess loss")
     return figure

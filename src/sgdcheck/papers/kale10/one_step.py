@@ -104,12 +104,13 @@ EXPERIMENT = sgdcheck.experiment(
 
 
 PROJECTED_STEP = sgdcheck.claim(
-    "The decrease that the tangent predicts is at least the excess loss, and one update's "
-    "gain in distance pays for it.",
+    "The excess loss at an iterate is at most the next update's expected decrease of the squared "
+    "distance to the minimiser, divided by 2η, plus a term that grows with the step size η.",
     id="projected-step",
     source="Kale, section 3",
     title="One update's inequality is an equation until the projection acts",
-    caption="Both sides are for the first update, with the exact expectation over its draw.",
+    caption="On |x|, the two sides of the inequality for one update are equal until the step size "
+    "is so long that the projection acts.",
     experiment=EXPERIMENT,
     quantity="progress",
     bound="(D**2 - after)/(2*eta) + eta*(G**2 + sigma**2)/2",
@@ -122,11 +123,10 @@ PROJECTED_STEP = sgdcheck.claim(
 
 
 PROJECTED_STEP_PRINTED = sgdcheck.claim(
-    "The same inequality holds with the next distance divided by 2η once more.",
+    "The inequality for one update still holds if the next squared distance is divided by 2η once "
+    "more.",
     id="projected-step-printed",
     source="Kale, section 3, as printed",
-    title="The inner 1/(2η) breaks the inequality for short step sizes",
-    caption="Below η = 1/2 the extra factor is above 1, and subtracts too much.",
     quote=(
         r"Hence, we have $\nabla f(x_t)^T(x_t - x^*) \leq \frac{1}{2\eta} (\|x_t - x^*\|^2 - "
         r"\frac{1}{2\eta} \mathbb{E}[\|x_{t+1} - x^*\|^2 \mid x_t]) + \frac{\eta}{2} L^2 + "

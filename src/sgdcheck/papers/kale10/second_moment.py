@@ -13,8 +13,8 @@ SECOND_MOMENT = sgdcheck.claim(
     id="second-moment",
     source="Kale, section 3",
     title="The second moment is the squared gradient plus the variance",
-    caption="Near the minimiser the second moment is all variance, and so does not vanish with "
-    "the gradient.",
+    caption="Near the minimiser the true gradient vanishes, but the stochastic gradient g does "
+    "not, because its variance remains.",
     experiment=EXPERIMENT,
     quantity="second-moment",
     relation="==",
@@ -26,9 +26,6 @@ SECOND_MOMENT_PRINTED = sgdcheck.claim(
     "Every draw's squared norm is at most the gradient's squared norm plus the variance.",
     id="second-moment-printed",
     source="Kale, section 3, as printed",
-    title="Single draws exceed the second moment",
-    caption="The largest squared norm among the draws is above the printed limit wherever the "
-    "draws differ in length.",
     quote=(
         r"Also, $\|\nabla g(x_t, \xi_t)\|^2$ is smaller than $\|\nabla f(x_t)\|^2 + \sigma^2$ "
         r"which is smaller than $L^2 + \sigma^2$."

@@ -62,12 +62,10 @@ EXPERIMENT = sgdcheck.experiment(
 
 
 BACKPROPAGATION = sgdcheck.claim(
-    "Backpropagation agrees with finite differences, from Adaline to five layers.",
+    "Backpropagation gives the same gradient as finite differences, for networks of one to five "
+    "layers.",
     id="backpropagation",
     source="Ward, (1.1) and (1.2)",
-    title="Backpropagation gives the gradient at every depth",
-    caption="Each point is one partial derivative of a network's loss, by backpropagation against "
-    "central differences of a separate forward pass.",
     experiment=EXPERIMENT,
     quantity="gradient",
     relation="==",

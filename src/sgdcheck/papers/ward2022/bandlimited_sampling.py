@@ -56,7 +56,8 @@ EXPERIMENT = sgdcheck.experiment(
 
 
 BANDLIMITED_SAMPLING = sgdcheck.claim(
-    "Sampling by squared norm beats uniform sampling, which beats cyclic order.",
+    "To recover a bandlimited function, drawing rows by their squared norm takes fewer updates "
+    "than drawing them uniformly, which takes fewer than cyclic order.",
     id="bandlimited-sampling",
     source="Strohmer and Vershynin (2009)",
     experiment=EXPERIMENT,

@@ -60,10 +60,10 @@ def measure(case: Case, context: Context) -> Iterator[Observation]:
 
 def _room_in_the_budget(runs: "pd.DataFrame") -> str:
     best = runs[runs["quantity"] == "best"]
-    room = (best["T"] / best["value"]).groupby(best["role"]).agg(sgdcheck.span)
+    room = (best["T"] / best["value"]).groupby(best["role"]).max().map(sgdcheck.span)
     return (
-        f"On the problems that are built to be hard, the budget is {room['tight']} times what "
-        f"the best constant step needs. On real data it is {room['real']} times."
+        f"The best constant step size beats the Corollary's budget by a factor of up to "
+        f"{room['real']} on the diabetes data, but of at most {room['tight']} on the hard problems."
     )
 
 
@@ -84,7 +84,7 @@ EXPERIMENT = sgdcheck.experiment(
             r"\sum_J \lceil T_J \rceil",
             "the length of Proposition 1.1's levels, each rounded up",
         ),
-        "unrounded": (r"\sum_J T_J", "their length before rounding"),
+        "unrounded": (r"\sum_J T_J", "the levels' total length before rounding"),
         "best": (
             r"T_{\mathrm{best}}",
             "the best constant step size's hitting time",
@@ -102,8 +102,8 @@ PIECEWISE = "2*K*(L/mu + 2*sigma2*2**K/(K*mu**2*eps0))"
 CONSTANT = "2*K*(L/mu + sigma2*2**K/(mu**2*eps0))"
 
 PIECEWISE_BEATS_CONSTANT = sgdcheck.claim(
-    "With noise and at least three levels, the piecewise budget T is below the constant "
-    "step size's T′.",
+    "If there is noise and the error must be halved at least three times, the paper allows the "
+    "piecewise schedule fewer updates than a constant step size.",
     id="piecewise-beats-constant",
     source="Ward, after Proposition 1.1",
     experiment=EXPERIMENT,
@@ -116,12 +116,10 @@ PIECEWISE_BEATS_CONSTANT = sgdcheck.claim(
 
 
 PIECEWISE_BEATS_CONSTANT_PRINTED = sgdcheck.claim(
-    "The piecewise budget T is below the constant step's T′ for every K.",
+    "However often the error must be halved, the paper allows the piecewise schedule fewer "
+    "updates than a constant step size.",
     id="piecewise-beats-constant-printed",
     source="Ward, after Proposition 1.1, as printed",
-    title="With one or two levels the piecewise budget is no smaller",
-    caption="The two sides are the paper's two budgets for the error ε₀/2ᴷ, which are equal at K "
-    "= 2.",
     quote=(
         "… while the constant step-size schedule requires a larger number of iterations $T' = "
         r"2K(\frac{L}{\mu} + \frac{\sigma^2}{\mu^2 \epsilon_0} 2^K)$."
@@ -142,11 +140,12 @@ PIECEWISE_BEATS_CONSTANT_PRINTED = sgdcheck.claim(
 
 
 PIECEWISE_TOTAL = sgdcheck.claim(
-    "The levels add up to the printed total, less a constant.",
+    "The lengths of the schedule's levels add up to the paper's total, less a constant.",
     id="piecewise-total",
     source="Ward, Proposition 1.1",
     title="The levels add up to the printed total, less a constant",
-    caption="Once noise dominates, the length of the schedule doubles with each level.",
+    caption="Once noise dominates, each further halving of the error doubles the length of the "
+    "schedule.",
     experiment=EXPERIMENT,
     quantity="unrounded",
     relation="==",
@@ -155,8 +154,8 @@ PIECEWISE_TOTAL = sgdcheck.claim(
 )
 
 PIECEWISE_IS_FASTER = sgdcheck.claim(
-    "On some problem where noise dominates, so that σ²/(μ²ε) ≥ L/μ, the piecewise schedule "
-    "needs fewer updates than Corollary 1.1 prescribes for the same target.",
+    "Where noise dominates, the piecewise schedule can need fewer updates than Corollary 1.1 "
+    "prescribes for the same target.",
     id="piecewise-is-faster",
     source="Ward, after Proposition 1.1",
     quote=(
@@ -174,8 +173,8 @@ PIECEWISE_IS_FASTER = sgdcheck.claim(
 
 
 FIXED_STEP_UNIMPROVABLE = sgdcheck.claim(
-    "No constant step meets the target more than ten times sooner than the Corollary's "
-    "budget. The paper speaks of the worst case, and we try single problems.",
+    "No constant step size reaches the target more than ten times sooner than Corollary 1.1 "
+    "guarantees. The paper speaks of the worst case, and we try single problems.",
     id="fixed-step-unimprovable",
     source="Ward, after Corollary 1.1",
     quote=(

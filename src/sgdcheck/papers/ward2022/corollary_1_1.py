@@ -45,7 +45,8 @@ EXPERIMENT = sgdcheck.experiment(
 
 
 SGD_TUNED_STEP = sgdcheck.claim(
-    "The step size tuned for a target ε reaches it within the stated number of updates.",
+    "With a constant step size chosen for a target ε, the expected squared error is at most ε "
+    "after the stated number of updates.",
     id="sgd-tuned-step",
     source="Ward, Corollary 1.1",
     experiment=EXPERIMENT,
@@ -59,7 +60,8 @@ SGD_TUNED_STEP = sgdcheck.claim(
 
 
 SGD_TUNED_STEP_PROOF = sgdcheck.claim(
-    "At the Corollary's step and budget, Theorem 1's bound is itself at most ε.",
+    "With the Corollary's step size and number of updates, Theorem 1's bound is itself at most "
+    "the target ε.",
     id="sgd-tuned-step-proof",
     source="Ward, from Theorem 1 to Corollary 1.1",
     quote=(
@@ -74,7 +76,8 @@ SGD_TUNED_STEP_PROOF = sgdcheck.claim(
     criterion=True,
     correction=Erratum(
         "The Corollary is true for ε ≤ ε₀. Summing the geometric series only to t multiplies "
-        "the theorem's floor by 1 − ρᵗ, where ρ is its rate, and that sharper bound gives ε.",
+        "the theorem's floor by 1 − ρᵗ, where ρ is its contraction factor, and that sharper "
+        "bound gives ε.",
         printed=(
             "For ε ≤ ε₀/e, Corollary 1.1 follows from Theorem 1. For a larger ε the theorem's two "
             "terms can come close to ε and ε/2 at the Corollary's step and budget, and so give "

@@ -74,8 +74,8 @@ EXPERIMENT = sgdcheck.experiment(
 _CONSISTENT = (Assumption.CONSISTENT, Assumption.STRONGLY_CONVEX)
 
 KACZMARZ_CYCLIC = sgdcheck.claim(
-    "A limit cannot be observed, so we ask that on a consistent system the error never "
-    "grow, and that 1000 sweeps take it below 10⁻¹² of its start.",
+    "If the system has a solution, cyclic projections converge to it. We ask that the squared "
+    "error never grow, and that 1000 sweeps take it below 10⁻¹² of its start.",
     id="kaczmarz-cyclic",
     source="Ward, (1.7)",
     quote=(
@@ -92,7 +92,8 @@ KACZMARZ_CYCLIC = sgdcheck.claim(
 
 
 KACZMARZ_IS_SGD = sgdcheck.claim(
-    "From the same indices, the two methods make the same iterates.",
+    "Given the same random rows, randomized Kaczmarz and SGD with importance sampling make the "
+    "same iterates.",
     id="kaczmarz-is-sgd",
     source="Ward, after Algorithm 2",
     experiment=EXPERIMENT,

@@ -36,9 +36,10 @@ def _projections(
 
 @sgdcheck.figure(
     "kaczmarz-projections",
-    title="In order the projections creep; at random they leap",
-    caption="Twelve projections onto twelve lines through the solution. A projection gains little "
-    "where the line before was nearly the same.",
+    title="Random order avoids the short projections of cyclic order",
+    caption="A projection gains little when the previous line was nearly the same, and random "
+    "order makes that rare. Each panel shows twelve projections onto twelve lines through the "
+    "solution.",
 )
 def projections() -> Figure:
     figure, row = sgdcheck.panels("Cyclic order", "Random order")
@@ -50,9 +51,10 @@ def projections() -> Figure:
 @sgdcheck.figure(
     "two-hyperplanes",
     title="The angle between two hyperplanes fixes the rate",
-    caption="Left: each projection shortens the error by the cosine of the angle θ. Right: the "
-    "norm of the error after k rounds, from the worst start, lies on Aronszajn's rate and not "
-    "under it. P₁ and P₂ project onto the hyperplanes, and P onto their intersection.",
+    caption="Each projection shortens the error by the cosine of the angle θ between two "
+    "hyperplanes, so a narrow angle is slow. On the left is one run. On the right, the error from "
+    "the worst start lies exactly on Aronszajn's rate; a round is one projection onto each "
+    "hyperplane.",
 )
 def two_hyperplanes(table: DataFrame) -> Figure:
     figure, (left, right) = sgdcheck.panels("θ = 25°", "Three angles", sharey=False)
@@ -62,19 +64,27 @@ def two_hyperplanes(table: DataFrame) -> Figure:
     _projections(left, replace(pair, name="two hyperplanes"), "cyclic", 16, behind=0.15)
     rows = table[table["case"].str.startswith("θ")].assign(source="Aronszajn's rate")
     sgdcheck.plot_runs(right, rows, "k", hue="case", log="y", scatter=True, xlabel="rounds $k$")
+    right.set_ylabel("error / error at the start")
     return figure
 
 
 @sgdcheck.figure(
     "kaczmarz-cyclic",
-    title="Cyclic projections converge on a consistent system, and only there",
-    caption="The squared error against sweeps through the rows. With the real targets of the "
-    "diabetes data no point lies on every hyperplane, and the error stays near its start.",
+    title="Cyclic projections converge if the system has a solution",
+    caption="Cyclic projections converge when some point lies on every hyperplane, as in the "
+    "first two panels. With the real targets of the diabetes data there is no such point, and the "
+    "error stays near its start. The curves show the squared error, relative to the start, against "
+    "sweeps through the rows.",
 )
 def cyclic(table: DataFrame) -> Figure:
     errors = table.query("quantity == 'distance'").assign(series="cyclic Kaczmarz", bound=np.nan)
-    figure, row = sgdcheck.panels(*(names := ("fan", "diabetes consistent", "diabetes")))
-    for axes, name in zip(row, names, strict=True):
+    titles = {
+        "fan": "A fan of 50 lines",
+        "diabetes consistent": "Diabetes, made consistent",
+        "diabetes": "Diabetes, real targets",
+    }
+    figure, row = sgdcheck.panels(*titles.values())
+    for axes, name in zip(row, titles, strict=True):
         rows = errors[errors["case"] == name]
         sgdcheck.plot_runs(axes, rows, "t/n", per="eps0", xlabel="sweeps $t/n$", ylim=(1e-8, 30))
     return figure
@@ -82,47 +92,59 @@ def cyclic(table: DataFrame) -> Figure:
 
 @sgdcheck.figure(
     "kaczmarz-randomized",
-    title="Randomized Kaczmarz meets its rate exactly on the identity",
-    caption="The exact expected squared error. On real data it falls faster than the bound, most "
-    "of all at first, while the large singular values act. An inconsistent system leaves a noise "
-    "floor.",
+    title="Randomized Kaczmarz converges linearly, down to a noise floor",
+    caption="The expected squared error falls at least as fast as the dashed bound, and exactly "
+    "as fast when the matrix is the identity. On the diabetes features it falls much faster. A "
+    "system with no solution, on the right, leaves a noise floor.",
 )
 def randomized(table: DataFrame) -> Figure:
     table = table.assign(source="Strohmer and Vershynin's bound, with a noise floor")
-    figure, row = sgdcheck.panels(*(names := ("identity", "diabetes consistent", "Gaussian")))
-    for axes, name in zip(row, names, strict=True):
-        sgdcheck.plot_runs(
-            axes, table[table["case"] == name], "t", per="eps0", log="y", ylim=(1e-8, 3)
-        )
+    titles = {
+        "diabetes consistent": "Diabetes, made consistent",
+        "identity": "Identity, the worst case",
+        "Gaussian": "Gaussian, inconsistent",
+    }
+    figure, row = sgdcheck.panels(*titles.values())
+    for axes, name in zip(row, titles, strict=True):
+        rows = table[table["case"] == name]
+        sgdcheck.plot_runs(axes, rows, "t", per="eps0", log="y", ylim=(1e-6, 3))
     return figure
 
 
 @sgdcheck.figure(
     "kaczmarz-is-sgd",
     title="Randomized Kaczmarz and importance-sampled SGD are one method",
-    caption="One run of each method from the same indices: the two curves coincide. In the "
-    "control, SGD's step size is 2.1 times the right one, and they part at once.",
+    caption="Given the same random rows, randomized Kaczmarz and SGD with importance sampling "
+    "make the same iterates. The line is the squared error of one Kaczmarz run, and the markers "
+    "are that of SGD at every fifth update. They agree whether or not the system has a solution.",
 )
 def kaczmarz_is_sgd(table: DataFrame) -> Figure:
-    names = {"Kaczmarz": "randomized Kaczmarz", "SGD": "SGD, importance"}
-    both = table.query("quantity == 'both'").replace({"series": names})
-    figure, (left, right) = sgdcheck.panels("Diabetes consistent", "The control", sharey=False)
-    sgdcheck.plot_runs(left, both.query("case == 'diabetes consistent'"), "t", log="y")
-    sgdcheck.plot_runs(right, both.query("case == 'overshooting' and t <= 100"), "t", log="y")
+    titles = {
+        "diabetes consistent": "Diabetes, made consistent",
+        "diabetes": "Diabetes, real targets",
+    }
+    figure, row = sgdcheck.panels(*titles.values(), sharey=False)
+    for axes, name in zip(row, titles, strict=True):
+        both = table[table["case"] == name].query("quantity == 'both' and t <= 120")
+        kaczmarz = both.query("series == 'Kaczmarz'").assign(series="randomized Kaczmarz")
+        sgd = both.query("series == 'SGD' and t % 5 == 0").assign(series="SGD, importance")
+        sgdcheck.plot_runs(axes, kaczmarz, "t", log="y")
+        axes.lines[0].set_markersize(0)
+        sgdcheck.plot_runs(axes, sgd, "t", log="y", scatter=True)
     return figure
 
 
 @sgdcheck.figure(
     "random-beats-cyclic",
     title="Random order wins where neighbouring rows are alike",
-    caption="Above: a phantom, and its reconstructions after one sweep, which cost the same. "
-    "Below: the squared error during that sweep. A scanner's neighbouring rays are nearly "
-    "parallel, as the fan's lines are. The rows of the diabetes data are in no such order, and "
-    "there cyclic order wins.",
+    caption="Random order wins when neighbouring rows are nearly parallel, as a scanner's rays "
+    "and the fan's lines are. Above are a test image and its reconstructions after one sweep, and "
+    "below is the squared error during a sweep. The diabetes rows are in no such order, and there "
+    "cyclic order wins.",
 )
 def random_beats_cyclic(table: DataFrame) -> Figure:
     images = {
-        "phantom": "The phantom",
+        "phantom": "The test image",
         "cyclic": "One cyclic sweep",
         "squared norm": "One random sweep",
     }
@@ -146,15 +168,16 @@ def _hitting_times(table: DataFrame) -> DataFrame:
 @sgdcheck.figure(
     "bandlimited-sampling",
     title="Sampling by squared norm beats uniform sampling, which beats cyclic order",
-    caption="The error of the median run on the first random set of sample points, with a band "
-    "from 10% to 90%. Randomized Kaczmarz draws rows by their squared norm, and so spends few "
-    "updates on samples that lie in a crowd.",
+    caption="Drawing rows by their squared norm, as randomized Kaczmarz does, wastes the fewest "
+    "updates on sample points that crowd together. The task is to recover a bandlimited function "
+    "from 700 random samples. The curves show the error of the median run, with bands from 10% to "
+    "90% of the runs.",
     table=_hitting_times,
     table_caption="Updates until the error is 1e-4, in the median run, for each random set of "
     "sample points. The figure shows set 1.",
 )
 def bandlimited(table: DataFrame) -> Figure:
     rows = table.query("case == 'node set 1' and quantity == 'error'").replace({"series": _ORDERS})
-    figure, (axes,) = sgdcheck.panels("Bandlimited")
-    sgdcheck.plot_runs(axes, rows, "t", guides={"target": "target"}, ylim=(1e-5, 30))
+    figure, (axes,) = sgdcheck.panels("")
+    sgdcheck.plot_runs(axes, rows, "t", guides={"our target": "target"}, ylim=(1e-5, 30))
     return figure

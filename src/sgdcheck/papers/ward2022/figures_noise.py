@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 import sgdcheck
 
 if TYPE_CHECKING:  # both are slow to import, and every job reads this file
@@ -12,60 +14,93 @@ if TYPE_CHECKING:  # both are slow to import, and every job reads this file
 
 
 @sgdcheck.figure(
+    "unbiased-gradient",
+    title="Each sampler's mean is the gradient",
+    caption="However the rows are drawn, the stochastic gradient g averages to the gradient of F. "
+    "Each point sets one coordinate of its exact mean over all draws against the same coordinate "
+    "of the gradient. The problem is logistic regression on seven rows of the breast cancer data.",
+)
+def unbiased_gradient(table: DataFrame) -> Figure:
+    means = table.query("quantity == 'mean' and case == '7 rows of breast cancer'")
+    means = means.assign(source="the two are equal")
+    titles = {
+        "uniform": "One row, uniformly",
+        "importance": "One row, by importance",
+        "batch of 3": "A batch of three",
+    }
+    figure, row = sgdcheck.panels(*titles.values())
+    for axes, sampler in zip(row, titles, strict=True):
+        rows = means[means["series"] == sampler].assign(series="one coordinate")
+        sgdcheck.plot_runs(axes, rows, "partial", log="", scatter=True)
+        axes.set(xlabel=r"gradient $\partial_j F$", ylabel=r"mean draw $\mathbb{E}g_j$")
+    return figure
+
+
+@sgdcheck.figure(
     "minibatch-variance",
-    title="A batch's variance is exactly what sampling theory says",
-    caption="The variance over every batch that seven rows allow, as a share of a single draw's. "
-    "The two problems coincide. Distinct rows do better than 1/B, the more so as the batch nears "
-    "the whole data.",
+    title="A batch divides the variance by its size, or by more",
+    caption="A batch of B rows divides the gradient's variance by B, and by more if no row may be "
+    "drawn twice. The markers give the exact variance over all possible batches from seven rows of "
+    "the breast cancer data. They lie on the dashed formulas for the variance of a sample mean.",
 )
 def minibatch_variance(table: DataFrame) -> Figure:
-    figure, row = sgdcheck.panels("With replacement", "Without replacement")
-    for axes, quantity in zip(row, ("with-replacement", "without-replacement"), strict=True):
-        rows = table[table["quantity"] == quantity].assign(source="variance of a sample mean")
-        sgdcheck.plot_runs(axes, rows, "B", hue="case", per="var", log="y", scatter=True)
-        axes.set(xlabel="batch size $B$", ylabel="variance / that of one draw")
+    rows = table.query("case == '7 rows of breast cancer' and quantity.str.endswith('replacement')")
+    rows = rows.assign(series=rows["quantity"].str.replace("-", " "), source="the formulas")
+    figure, (axes,) = sgdcheck.panels("")
+    sgdcheck.plot_runs(axes, rows, "B", per="var", log="y", scatter=True)
+    axes.set(xlabel="batch size $B$", ylabel="variance / that of one row")
     return figure
 
 
 @sgdcheck.figure(
     "robbins-monro",
-    title="Step sizes that meet both of Robbins and Monro's conditions converge",
-    caption="The squared error that nine runs in ten stay below, with the step sizes 2/(t + 1)ᵖ. "
-    "The conditions hold for p = 0.75 and p = 1. With p = 0 the runs never settle, and with p = 2 "
-    "they stop short. The median's M has jumps, and is outside our form of the theorem.",
+    title="Step sizes must shrink, but not too fast",
+    caption="The step sizes 2/(t + 1)ᵖ find the root when they meet both of Robbins and Monro's "
+    "conditions, as for p = 0.75 and p = 1. With p = 0 the runs never settle, and with p = 2 they "
+    "stop short. The problem is to solve tanh(w − 5) = 0 from noisy readings.",
 )
 def robbins_monro(table: DataFrame) -> Figure:
-    powers = {
-        "a = 2, not square-summable": 0,
-        "a = 2/n^0.75": 0.75,
-        "a = 2/n": 1,
-        "a = 2/n², summable": 2,
+    steps = {  # by the measurements' series: the power, a name and a colour
+        "a = 2, not square-summable": (0, "p = 0, never settles", "#b5b5b5"),
+        "a = 2/n^0.75": (0.75, "p = 0.75", "#7ab6d9"),
+        "a = 2/n": (1, "p = 1", "#0173b2"),
+        "a = 2/n², summable": (2, "p = 2, stops short", "#222222"),
     }
-    table = table.assign(
-        series=table["series"].map(powers).map("p = {:g}".format), source="our criterion"
+    field, times = (
+        sgdcheck.bundled_problem("scalar").with_noise(1.0),
+        sgdcheck.log_times(20_000, 120),
     )
-    figure, row = sgdcheck.panels("Scalar field", "Rotating field", "Median of diabetes")
-    for axes, (_, rows) in zip(row, table.groupby("problem", sort=False), strict=True):
-        sgdcheck.plot_runs(
-            axes, rows.drop(columns=["low", "high"]).sort_values("series"), "t", per="eps0"
-        )
+    figure, (left, right) = sgdcheck.panels(
+        "One run", "The error that nine runs in ten stay below", sharey=False
+    )
+    errors = table[table["problem"] == field.name].assign(low=np.nan, high=np.nan, bound=np.nan)
+    for series, (power, name, colour) in steps.items():
+        run = sgdcheck.run(field, sgdcheck.sgd(f"2/(t + 1)**{power}"), times, record=["iterate"])
+        path = {"problem": field.name, "series": name, "t": times, "value": run["iterate"].ravel()}
+        sgdcheck.plot_runs(left, path, "t", log="x", ylabel="iterate $w_t$", colours={name: colour})
+        rows = errors[errors["series"] == series].assign(series=name, violated=False)
+        sgdcheck.plot_runs(right, rows, "t", ylabel=r"$(w_t-w^*)^2$")
+    left.lines[0].set(linewidth=0.7, markersize=0)
+    left.axhline(field.w_star.item(), color="#222222", ls=":", lw=1.2, label="the root $w^*$")
     return figure
 
 
 @sgdcheck.figure(
     "line-search-noise",
     title="Line search stalls under noise, and excels on a consistent system",
-    caption="The mean squared error, with a band from 10% to 90% of the runs. Line search fits the "
-    "sampled component, noise and all, so it converges only where the components share a "
-    "minimiser. Neither method is tuned, but the 1/t step is told μ and L, and line search needs "
-    "no constant.",
+    caption="Line search fits each sampled row, noise and all, so it converges only where one "
+    "point fits every row. The curves show the mean squared error on three least-squares problems, "
+    "with bands from 10% to 90% of the runs. The 1/t step size is told the problem's constants, "
+    "and line search is not.",
 )
 def line_search(table: DataFrame) -> Figure:
-    names, errors = (
-        ("Gaussian", "diabetes", "Gaussian consistent"),
-        table.query("quantity == 'distance'"),
-    )
-    figure, row = sgdcheck.panels(*names)
-    for axes, name in zip(row, names, strict=True):
+    titles = {
+        "Gaussian": "Gaussian, with noise",
+        "diabetes": "Diabetes",
+        "Gaussian consistent": "Gaussian, without noise",
+    }
+    errors = table.query("quantity == 'distance'")
+    figure, row = sgdcheck.panels(*titles.values())
+    for axes, name in zip(row, titles, strict=True):
         sgdcheck.plot_runs(axes, errors[errors["case"] == name], "t", ylim=(1e-6, 30))
     return figure

@@ -107,11 +107,9 @@ EXPERIMENT = sgdcheck.experiment(
 
 
 UNBIASED_GRADIENT = sgdcheck.claim(
-    "Given the iterate, the stochastic gradient's mean is the gradient.",
+    "At any iterate, the stochastic gradient averages to the true gradient.",
     id="unbiased-gradient",
     source="Ward, Algorithm 1 and (1.9); Kale, Definition 10.1",
-    title="Each sampler's mean is the gradient",
-    caption="Each point is one coordinate of the stochastic gradient's exact mean over all draws.",
     experiment=EXPERIMENT,
     quantity="mean",
     relation="==",
@@ -120,7 +118,8 @@ UNBIASED_GRADIENT = sgdcheck.claim(
 
 
 MINIBATCH_VARIANCE = sgdcheck.claim(
-    "A batch of B divides the variance by B, and by more if its rows are distinct.",
+    "Averaging a batch of B gradients divides the variance by B, and by more if no row is drawn "
+    "twice.",
     id="minibatch-variance",
     source="Ward, section 1",
     experiment=EXPERIMENT,
@@ -136,13 +135,14 @@ MINIBATCH_VARIANCE = sgdcheck.claim(
 _AFFINE = "2*sigma2 + 2*L/mu*grad**2"
 
 AFFINE_VARIANCE = sgdcheck.claim(
-    "The noise of a strongly convex sum is at most a constant plus a multiple of the squared "
-    "gradient.",
+    "On a strongly convex sum, the variance of the stochastic gradient is at most a constant plus "
+    "a multiple of the squared gradient norm.",
     id="affine-variance",
     source="Ward, (1.6) and (1.10)",
-    title="The second moment has no uniform bound, but an affine one",
-    caption="The points lie along a ray from the minimiser: the curve is flat near it, and then "
-    "grows with the squared gradient.",
+    title="The stochastic gradient's size has no constant bound, but an affine one",
+    caption="Near the minimiser the stochastic gradient g has a constant size, and further away "
+    "it grows with the true gradient. The points lie along a ray, and the bound's constants are "
+    "ours.",
     experiment=EXPERIMENT,
     quantity="second-moment",
     bound=_AFFINE,

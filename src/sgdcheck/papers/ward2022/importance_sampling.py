@@ -62,8 +62,9 @@ _RATE = "(1 - 2*eta*mu*(1 - 2*eta*L_mean))**t*eps0"
 _FLOOR = "2*eta*sigma2/(mu*(1 - 2*eta*L_mean))"
 
 IMPORTANCE_SAMPLING = sgdcheck.claim(
-    "Sampling partly by smoothness puts twice the mean L in the place of the largest, and at "
-    "most doubles σ².",
+    "If the components with a large smoothness constant are drawn more often, Theorem 1 holds "
+    "with twice the mean constant in the place of the largest, L, and with at most twice the noise "
+    "σ².",
     id="importance-sampling",
     source="Ward, section 1.1.2",
     experiment=EXPERIMENT,

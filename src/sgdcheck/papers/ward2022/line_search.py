@@ -72,7 +72,8 @@ EXPERIMENT = sgdcheck.experiment(
 
 
 LINE_SEARCH_NOISE = sgdcheck.claim(
-    "Line search on the sampled component ends with at least ten times the error of a 1/t step.",
+    "Line search on the sampled component ends with at least ten times the squared error of a "
+    "step size that falls like 1/t.",
     id="line-search-noise",
     source="Ward, footnote 2",
     quote=(

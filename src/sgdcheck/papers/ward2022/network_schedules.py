@@ -59,7 +59,8 @@ EXPERIMENT = sgdcheck.experiment(
 
 
 NETWORK_PIECEWISE = sgdcheck.claim(
-    "The best halving schedule ends at a lower training loss than the best constant step.",
+    "On a small network, the best schedule that halves its step size ends at a lower training "
+    "loss than the best constant step size.",
     id="network-piecewise",
     source="Ward, sections 1.2 and 1.4",
     quote=(

@@ -51,7 +51,8 @@ EXPERIMENT = sgdcheck.experiment(
 
 
 SGD_PIECEWISE = sgdcheck.claim(
-    "Each level of the piecewise-constant step size halves the bound on the expected error.",
+    "If the step size is lowered in levels, on a fixed timetable, each level halves the bound on "
+    "the expected squared error.",
     id="sgd-piecewise",
     source="Ward, Proposition 1.1",
     experiment=EXPERIMENT,

@@ -34,7 +34,8 @@ EXPERIMENT = sgdcheck.experiment(
 
 
 RANDOM_RESHUFFLING = sgdcheck.claim(
-    "Theorem 1 needs independent draws, so it says nothing about reshuffling.",
+    "Theorem 1 needs independent draws, so it says nothing about visiting the rows in a fresh "
+    "random order on each pass.",
     id="random-reshuffling",
     source="Ward, Algorithm 1",
     experiment=EXPERIMENT,

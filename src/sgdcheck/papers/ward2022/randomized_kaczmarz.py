@@ -61,7 +61,8 @@ EXPERIMENT = sgdcheck.experiment(
 _RATE, _FLOOR = "(1 - smin**2/fro**2)**t*eps0", "residual**2/smin**2"
 
 KACZMARZ_RANDOMIZED = sgdcheck.claim(
-    "The expected error falls linearly, down to a noise floor that the least residual sets.",
+    "The expected squared error of randomized Kaczmarz falls linearly, down to a noise floor that "
+    "is zero if the system has a solution.",
     id="kaczmarz-randomized",
     source="Ward, Algorithm 2",
     experiment=EXPERIMENT,

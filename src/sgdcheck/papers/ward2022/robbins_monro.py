@@ -50,9 +50,8 @@ EXPERIMENT = sgdcheck.experiment(
 _GOAL = "eps0/1000"
 
 ROBBINS_MONRO = sgdcheck.claim(
-    "A limit cannot be observed, so we ask that steps with an infinite sum and a finite sum"
-    " of squares keep the squared error below a thousandth of its start, from 10,000 "
-    "updates on.",
+    "Step sizes whose sum is infinite, and whose squares have a finite sum, lead to the root. We "
+    "ask that from update 10,000 on, nine runs in ten have cut the squared error a thousandfold.",
     id="robbins-monro",
     source="Ward, (1.4) and (1.5)",
     quote="… Robbins, Monro, and Blum showed that algorithm (1.4) converges with probability 1 …",

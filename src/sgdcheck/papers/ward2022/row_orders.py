@@ -69,7 +69,8 @@ EXPERIMENT = sgdcheck.experiment(
 
 
 RANDOM_BEATS_CYCLIC = sgdcheck.claim(
-    "After one sweep, random order leaves less error than cyclic order.",
+    "After as many projections as there are rows, random order leaves less error than cyclic "
+    "order.",
     id="random-beats-cyclic",
     source="Ward, section 1.1.2",
     quote=(

@@ -107,13 +107,9 @@ TERMS = {
 PROOF = sgdcheck.Proof(
     id="proof-of-theorem-1",
     title="Where the proof of Theorem 1 loses on two problems",
-    caption=(
-        "Both runs have ηL = 1/2. Rare curvature meets co-coercivity and strong convexity with "
-        "equality, so only the split of the noise is left. On real data strong convexity loses "
-        "too, since most of the error lies in directions that curve more than μ says. These "
-        "losses belong to the two problems: the split loses nothing where gₜ − gₜ* equals gₜ*, as "
-        "it nearly does on the cones."
-    ),
+    caption="Splitting off the noise is the costliest line on these two problems, at the step "
+    "size 1/(2L), though not on every problem. On the wine data strong convexity loses too, "
+    "because most directions curve more than μ says.",
     terms=TERMS,
     where={"rho": RATE},
     discount="rho",
@@ -144,8 +140,8 @@ PROOF = sgdcheck.Proof(
             "<=",
             "rho*error + 2*eta**2*sigma2",
             "strong convexity",
-            r"Strong convexity gives $\langle e_t,\nabla F(w_t)\rangle\geq\mu\|e_t\|^2$. This "
-            r"is where $\eta L<1$ is needed, for the sign of the factor in front.",
+            r"Strong convexity gives $\langle e_t,\nabla F(w_t)\rangle\geq\mu\|e_t\|^2$. The "
+            r"factor in front is negative only because $\eta L<1$.",
         ),
     ],
     run=[
@@ -154,8 +150,8 @@ PROOF = sgdcheck.Proof(
             "<=",
             "rho**t*eps0 + 2*eta**2*sigma2*(1 - rho**t)/(1 - rho)",
             "recursion",
-            r"Take the expectation of line 4 over all draws, and apply it $t$ times. Since "
-            r"$\mu\leq L$, the factor $\rho$ lies in $[1/2,1)$.",
+            r"Take expectations in line 4, and apply it $t$ times. The contraction factor "
+            r"$\rho$ lies in $[1/2,1)$, since $\mu\leq L$.",
             sums=True,
             in_expectation=True,
         ),
@@ -174,7 +170,8 @@ PROOF = sgdcheck.Proof(
 
 
 SGD_CONSTANT_STEP = sgdcheck.claim(
-    "With a constant step size below 1/L, the expected error falls linearly to a noise floor.",
+    "With a constant step size below 1/L, the expected squared error of SGD falls linearly to a "
+    "noise floor, which shrinks with the step size.",
     id="sgd-constant-step",
     source="Ward, Theorem 1",
     experiment=EXPERIMENT,
@@ -187,7 +184,7 @@ SGD_CONSTANT_STEP = sgdcheck.claim(
 
 
 SGD_CONSTANT_STEP_PRINTED = sgdcheck.claim(
-    "The same bound holds for every constant step size up to 1/μ.",
+    "Theorem 1's bound holds for every constant step size up to 1/μ.",
     id="sgd-constant-step-printed",
     source="Ward, Theorem 1, as printed",
     quote="Consider constant step-size η ≤ 1/μ.",
@@ -205,8 +202,8 @@ SGD_CONSTANT_STEP_PRINTED = sgdcheck.claim(
 
 
 SGD_SHARP_FLOOR = sgdcheck.claim(
-    "The error falls linearly for every constant step size below 2/L, to a floor that is never "
-    "above Theorem 1's.",
+    "For every constant step size below 2/L, the expected squared error falls linearly to a noise "
+    "floor that is never above Theorem 1's.",
     id="sgd-sharp-floor",
     source="Ours, after Ward's Theorem 1",
     experiment=EXPERIMENT,

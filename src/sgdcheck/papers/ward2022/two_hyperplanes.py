@@ -56,7 +56,8 @@ EXPERIMENT = sgdcheck.experiment(
 
 
 TWO_HYPERPLANES = sgdcheck.claim(
-    "Alternating projections converge linearly, at a rate that the angle fixes exactly.",
+    "Projecting onto two hyperplanes in turn converges linearly, at a rate that the angle between "
+    "them fixes exactly.",
     id="two-hyperplanes",
     source="Ward, section 1.1.2",
     experiment=EXPERIMENT,

@@ -106,8 +106,9 @@ EXPERIMENT = sgdcheck.experiment(
 WIDE = ("width >= 1024",)
 
 WIDE_NETWORK_LINEAR = sgdcheck.claim(
-    "From 1024 hidden units on, the kernel and the residuals stay within 10% of the "
-    "linearised model's, and the loss falls linearly.",
+    "A wide network trains like its linearisation. We ask that from 1024 hidden units on, its "
+    "kernel and its residuals stay within 10% of the linear model's, and that its loss fall "
+    "linearly.",
     id="wide-network-linear",
     source="Ward, after Proposition 1.1",
     quote=(
@@ -130,13 +131,10 @@ WIDE_NETWORK_LINEAR = sgdcheck.claim(
 
 
 WIDE_NETWORK_PL = sgdcheck.claim(
-    "Along a wide network's run, the squared gradient is at least the loss times the first "
-    "kernel's smallest eigenvalue.",
+    "While a wide network trains, its squared gradient norm is at least its loss times the least "
+    "eigenvalue of the tangent kernel at the start.",
     id="wide-network-pl",
     source="Ward, after Proposition 1.1",
-    title="A wide network's gradient stays large while its loss does",
-    caption="Along gradient descent the squared gradient norm stays above the loss times λ₀, the "
-    "least eigenvalue of the first tangent kernel.",
     experiment=EXPERIMENT,
     quantity="gradient",
     relation=">=",
@@ -147,12 +145,10 @@ WIDE_NETWORK_PL = sgdcheck.claim(
 
 
 WIDE_NETWORK_CONVEX_PRINTED = sgdcheck.claim(
-    "Strong convexity around a point that fits the data needs a Hessian of full rank there.",
+    "The Hessian has full rank at a point that fits the data, as strong convexity around that "
+    "point requires.",
     id="wide-network-convex-printed",
     source="Ward, after Proposition 1.1, as printed",
-    title="With more weights than rows, the Hessian is singular",
-    caption="The rank of JᵀJ, which is n times the Hessian wherever the network fits its data, "
-    "cannot exceed the 32 rows.",
     quote=(
         "… the loss function associated to training overparameterized neural networks is "
         "locally strongly convex around a random initialization …"
