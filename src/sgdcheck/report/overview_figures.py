@@ -53,8 +53,7 @@ def tightness(results: Mapping[str, Any]) -> Figure:
                 notes(line).update(series=title, mark=label, x=[ratio], check=Check.SEARCHED)
         if worst := whole["tightness"]:
             axes.hlines(row, 0, worst, FAINT, zorder=1)
-            place = {"xytext": (1.3 * size, 0), "textcoords": "offset points", "va": "center"}
-            axes.annotate(rounded(worst), (worst, row), size="small", **place)
+            axes.text(worst, row, f"   {rounded(worst)}", va="center", size="small")
     axes.axvline(1, color=INK, linestyle="--", linewidth=1.1, zorder=1, label="the bound")
     axes.set(xlabel="largest measurement / bound", ylim=(len(titles) - 0.5, -0.6))
     axes.set_xlim(-0.02, 1.1 * max(axes.dataLim.x1, 1))

@@ -56,11 +56,10 @@ def one_step_printed(table: DataFrame) -> Figure:
     start = table.query("case == 'ramp' and quantity == 'progress'").iloc[0]
     symbols = {name: start[name] for name in ("D", "G", "sigma")}
     printed = sgdcheck.bound_value("projected-step-printed", eta=eta, after=after, **symbols)
-    rows = {"problem": ramp.name, "series": "left side", "source": "right side, as printed"}
-    rows |= {"eta": eta, "value": start["value"], "bound": printed}
-    rows["violated"] = printed < start["value"]
+    names = {"problem": ramp.name, "series": "left side", "source": "right side, as printed"}
+    rows = {"value": start["value"], "bound": printed, "violated": printed < start["value"]}
     figure, (axes,) = sgdcheck.panels("")
-    sgdcheck.plot_runs(axes, rows, "eta", log="", ylabel="the two sides")
+    sgdcheck.plot_runs(axes, {**names, **rows, "eta": eta}, "eta", log="", ylabel="the two sides")
     return figure
 
 
@@ -111,9 +110,8 @@ def jensen(table: DataFrame) -> Figure:
     "projected-optimal-step",
     title="Each number of updates has its own best step size",
     caption="No fixed step size η is best for every number of updates T. Each solid curve is the "
-    "lecture's bound at one step size, and touches the dashed bound for the best step size at T = "
-    "1/η². The distance to the minimiser and the bound on the gradient are 1, and there is no "
-    "noise.",
+    "lecture's bound at one step size, and touches the dashed bound for the best one at T = 1/η². "
+    "The starting distance and the gradient bound are 1, and there is no noise.",
 )
 def optimal_step(table: DataFrame) -> Figure:
     T, constants = sgdcheck.log_times(1000, 40), {"D": 1, "G": 1, "sigma": 0}

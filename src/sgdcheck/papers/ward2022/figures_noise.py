@@ -66,10 +66,8 @@ def robbins_monro(table: DataFrame) -> Figure:
         "a = 2/n": (1, "p = 1", "#0173b2"),
         "a = 2/n², summable": (2, "p = 2, stops short", "#222222"),
     }
-    field, times = (
-        sgdcheck.bundled_problem("scalar").with_noise(1.0),
-        sgdcheck.log_times(20_000, 120),
-    )
+    field = sgdcheck.bundled_problem("scalar").with_noise(1.0)
+    times = sgdcheck.log_times(20_000, 120).tolist()
     figure, (left, right) = sgdcheck.panels(
         "One run", "The error that nine runs in ten stay below", sharey=False
     )

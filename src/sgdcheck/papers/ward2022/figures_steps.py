@@ -284,7 +284,7 @@ def piecewise_is_faster(table: DataFrame) -> Figure:
         problem = sgdcheck.bundled_problem("rare curvature", kappa=100, L=100, sigma=sigma)
         exact, eps = sgdcheck.ExactSGD(problem), problem.eps0 / 2**K
         schedule = sgdcheck.piecewise_schedule(problem, K)
-        steps = {"constant, tuned": exact.best_step(eps), "piecewise": schedule}
+        steps: dict[str, Any] = {"constant, tuned": exact.best_step(eps), "piecewise": schedule}
         slower = max(exact.hitting_times(step, [eps])[0] for step in steps.values())
         t = np.linspace(0, 1.15 * slower, 100).astype(int)
         for name, step in steps.items():
