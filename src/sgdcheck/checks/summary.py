@@ -151,9 +151,6 @@ def _regimes(judgement: Judgement) -> list[dict[str, Any]]:
             "when": list(regime),
             "tightness": _number(judgement.tightness_in(regime) if name else judgement.tightness),
             "real tightness": _number(judgement.tightness_in(regime, Role.REAL)),
-            "early real tightness": None
-            if name
-            else _number(judgement.tightness_in((), Role.REAL)),
         }
         for name, regime in {"": claim.regime, **claim.parts}.items()
         if regime is not None and claim.regime is not None

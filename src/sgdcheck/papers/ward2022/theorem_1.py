@@ -126,7 +126,7 @@ PROOF = sgdcheck.Proof(
             "<=",
             "error - 2*eta*slope + 2*eta**2*change + 2*eta**2*sigma2",
             "splitting off the noise",
-            r"Write $g_t=(g_t-g_t^*)+g_t^*$, and use $\|a+b\|^2\leq2\|a\|^2+2\|b\|^2$ and "
+            r"Write $g_t=(g_t-g_t^*)+g_t^*$, and use $\|u+v\|^2\leq2\|u\|^2+2\|v\|^2$ and "
             r"$\mathbb{E}_t\|g_t^*\|^2=\sigma^2$.",
         ),
         Step(
