@@ -260,3 +260,23 @@ def test_the_schedule_needs_to_win_once_and_only_where_noise_dominates():
         "holds",
         ["refuted", "not-applicable", "holds"],
     )
+
+
+@pytest.mark.parametrize(
+    ("claim", "series", "column"),
+    [
+        ("ghadimi-lan", "Ghadimi-Lan", "Ghadimi-Lan"),
+        ("adagrad-stochastic", "AdaGrad-Norm", "AdaGrad-Norm, η = 1"),
+    ],
+)
+def test_a_theorems_figure_shows_the_same_minimum_as_the_comparison(claim, series, column):
+    """A minimum over only the recorded updates would be several times as large."""
+    folder = Path(__file__).parents[2] / "figures" / "stochastic_adagrad"
+    drawn = pd.read_csv(folder / f"{claim}.csv").query("panel == 0 and mark == 'line'")
+    drawn = drawn[drawn["series"] == series].dropna(subset="y")
+    least = np.exp(np.interp(np.log(1000), np.log(drawn["x"]), np.log(drawn["y"])))
+    if claim == "adagrad-stochastic":  # its figure is relative to the start
+        problem = sgdcheck.bundled_problem("diabetes Cauchy")
+        least *= np.sum(problem.gradients(problem.start) ** 2)
+    compared = pd.read_csv(folder / "tuned-against-adaptive-table.csv").set_index(["problem", "T"])
+    assert 1 / 1.6 < least / compared.loc[("diabetes Cauchy", 1000), column] < 1.6

@@ -105,7 +105,7 @@ for eta, colour in ((0.1, "navy"), (0.01, BLUE)):
     bound = results.bound("sgd-constant-step", eta=eta, t=t, **constants)
     plt.semilogy(error(descend(constant(eta), 1000)), color=colour, label=f"SGD, η = {eta}")
     plt.semilogy(bound, "--", color=colour, label="its bound in Theorem 1")
-plt.gca().set(xlabel="updates t", ylabel="mean squared error")
+plt.gca().set(xlabel="updates t", ylabel="mean squared distance to w*")
 plt.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 plt.show()
 
@@ -126,7 +126,7 @@ timetable = np.repeat(step_sizes, np.ceil(1 / (step_sizes * mu)).astype(int))
 for eta in 0.1 / 2 ** np.arange(8):
     (fixed,) = plt.loglog(error(descend(constant(eta), len(timetable))), color=BLUE, alpha=0.4)
 (falling,) = plt.loglog(error(descend(lambda t, g: timetable[t], len(timetable))), color=ORANGE)
-plt.gca().set(xlabel="updates t", ylabel="mean squared error", xlim=(1, None))
+plt.gca().set(xlabel="updates t", ylabel="mean squared distance to w*", xlim=(1, None))
 plt.legend([fixed, falling], ["constant step sizes", "piecewise-constant"], loc="lower left")
 plt.show()
 
@@ -140,7 +140,8 @@ Each blue curve stops at its own floor, and a lower floor takes longer to reach.
 That timetable needs $L$, $\mu$ and $\sigma$, which nobody tells you. Take the simplest case first: *gradient descent* uses the exact gradient of $F$, so it has no noise.
 It only needs the largest curvature $L_F$ of $F$. The step size $1/L_F$ is safe, and beyond $2/L_F$ each update overshoots by more than it gains.
 
-*AdaGrad-Norm* needs no such number. It starts from any step size $\eta/b_0$, and adds up the squares of the gradients $g_t$ that it has seen:
+*AdaGrad-Norm* needs no such number. Its step size is a fraction $\eta/b$, so for this method $\eta$ is only a fixed scale, which we set to 1. The divisor starts from any $b_0$, and
+grows with the gradients $g_t$ that it has seen:
 
 $$b_{t+1}^2=b_t^2+\|g_t\|^2,\qquad w_{t+1}=w_t-\frac{\eta}{b_{t+1}}g_t.$$
 
@@ -171,19 +172,19 @@ for axes, multiple in zip(plt.subplots(1, 2, sharey=True)[1], (1, 3), strict=Tru
     axes.semilogy(error(fixed), color=BLUE, label="gradient descent")
     axes.semilogy(error(adaptive), color=GREEN, label="AdaGrad-Norm")
     axes.set(title=f"Starting from the step size ${multiple}/L_F$", ylim=(1e-6, 1e4))
-    axes.set(xlabel="updates t", ylabel="squared error")
+    axes.set(xlabel="updates t", ylabel="squared distance to w*")
     axes.label_outer()
 plt.legend()
 plt.show()
 
 # %% [markdown]
 r"""
-**Gradient descent wins if you know the safe step size, and explodes if you guess too long. AdaGrad-Norm can be slower, but converges from any first step.**
+**Here gradient descent wins if you know the safe step size, and explodes if you guess too long. AdaGrad-Norm can be slower, but converges from any first step.**
 That is Theorem 2, which [chapter 4](04-batch-adagrad.ipynb) proves even for losses that are not convex.
 
 ## Third comparison: and if the gradients are noisy too?
 
-Now we go back to one point at a time, with a budget of $T$ updates. Ghadimi and Lan prescribe the constant step size
+Now we go back to one point at a time, with a budget of $T$ updates. Ward recalls Ghadimi and Lan's constant step size
 
 $$\eta=\min\left(\frac1{L_F},\frac1{\sigma\sqrt T}\right),$$
 
@@ -193,18 +194,20 @@ to $b^2$, so its step size falls like $1/(\sigma\sqrt t)$ all by itself.
 
 # %%
 T, sigma = 3000, np.sqrt(sigma2)
-guesses = {"the true σ": sigma, "30σ": 30 * sigma, "σ/30": sigma / 30}
-for (name, told), colour in zip(guesses.items(), (PURPLE, "indigo", "plum"), strict=True):
+guesses = {"the true σ": sigma, "3σ": 3 * sigma, "30σ": 30 * sigma, "σ/30": sigma / 30}
+for (name, told), colour in zip(
+    guesses.items(), (PURPLE, "slateblue", "indigo", "plum"), strict=True
+):
     path = descend(constant(min(1 / L_F, 1 / (told * np.sqrt(T)))), T)
     plt.loglog(error(path), color=colour, label=f"Ghadimi-Lan, told {name}")
 plt.loglog(error(descend(adagrad_norm(1), T)), color=GREEN, label="AdaGrad-Norm, told nothing")
-plt.gca().set(xlabel="updates t", ylabel="mean squared error", xlim=(1, None))
+plt.gca().set(xlabel="updates t", ylabel="mean squared distance to w*", xlim=(1, None))
 plt.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 plt.show()
 
 # %% [markdown]
 r"""
-**AdaGrad-Norm ends about where Ghadimi and Lan's step size does, without knowing the noise.** A badly wrong guess of $\sigma$ makes their step too long or too short, though a mild error matters little and can even help.
+**AdaGrad-Norm ends about where Ghadimi and Lan's step size does, without knowing the noise.** A badly wrong guess of $\sigma$ makes their step too long or too short, though on this easy problem a mild overestimate helps.
 AdaGrad-Norm still has its own $\eta$, which is 1 here, and [a wrong one is costly too](../docs/comparisons.md#wrong-constants).
 Theorem 3, in [chapter 5](05-stochastic-adagrad.ipynb), bounds its gradient. (It assumes bounded gradients, so our line fit only illustrates it.)
 

@@ -78,11 +78,11 @@ results.show_figure("second-moment")
 
 # %% [markdown]
 r"""
-> **Minibatches** (Ward, section 1). Let $g$ be the mean of $B$ components' gradients, and let $\mathrm{Var}$ be the variance of a single one. If they are drawn with replacement, then
+> **Minibatches** (Ward, section 1). Let $g$ be the mean of $B$ components' gradients, and let $\mathrm{Var}$ be the variance of a single one. If they are drawn with replacement, the variance of $g$ is
 >
 > {{ show.inequality(result["minibatch-variance"]) }}
 >
-> If they are drawn without, then
+> If they are drawn without, it is
 >
 > {{ show.inequality(result["minibatch-variance"], 2) }}
 
@@ -170,19 +170,19 @@ results.show_figure("robbins-monro")
 r"""
 ### Try it
 
-Here $M(w)=w-5$, the noise is standard Gaussian, and $\eta_t=c/(t+1)^q$. With $c=q=1$, the iterate is exactly the mean of the
-$t$ noisy values of 5 that it has seen.
+Here $M(w)=w-5$, the noise is standard Gaussian, and $\eta_t=c/(t+1)^p$. With $c=p=1$, the iterate is exactly the mean of the
+$t$ noisy values of 5 that it has seen. (This $M$ is unbounded, so it needs the version of the theorem with $C(1+\|e_t\|^2)$ in the place of $C$.)
 """
 
 # %%
 c = 1.0
-q = 1.0
+p = 1.0
 
 rng = np.random.default_rng(0)
 w, errors = np.zeros(500), []  # 500 runs at once
 for t in range(5000):
     reading = w - 5 + rng.standard_normal(500)
-    w = w - c / (t + 1) ** q * reading
+    w = w - c / (t + 1) ** p * reading
     errors.append(np.mean((w - 5) ** 2))
 t = np.arange(1, 5001)
 plt.loglog(t, errors, label="Robbins-Monro")
@@ -199,13 +199,13 @@ r"""
 The run still converges, but very slowly. It forgets its start only like $\prod_t(1-c/t)\approx t^{-c}$, so the squared error falls like $t^{-2c}$. The rate $1/t$ needs $c>1/2$.
 {% endcall %}
 
-**Exercise 2.** Which condition fails with `c = 0.5; q = 2`, and which with `c = 0.5; q = 0`? Then try `c = 3; q = 0`.
+**Exercise 2.** Which condition fails with `c = 0.5; p = 2`, and which with `c = 0.5; p = 0`? Then try `c = 3; p = 0`.
 
 {% call show.fold("Answer") %}
-With $q=2$ the step sizes have a finite sum, so the run stalls before it arrives. With $q=0$ their squares have an infinite sum, and the error stays at a noise floor. With $c=3$ each update doubles the error, and the run diverges.
+With $p=2$ the step sizes have a finite sum, so the run stalls before it arrives. With $p=0$ their squares have an infinite sum, and the error stays at a noise floor. With $c=3$ each update doubles the error, and the run diverges.
 {% endcall %}
 
-**Exercise 3.** `q = 0.4` breaks the second condition. Does the mean squared error still fall?
+**Exercise 3.** `p = 0.4` breaks the second condition. Does the mean squared error still fall?
 
 {% call show.fold("Answer") %}
 Yes. It follows the noise floor of the current step size, which is about $\eta_t/2$ and tends to 0. The conditions are sufficient, and not necessary.

@@ -58,7 +58,7 @@ results.show_figure("kaczmarz-cyclic")
 r"""
 With two hyperplanes the rate is known exactly. The norm below is the error after $k$ rounds, from the worst start at distance 1.
 
-> **Two hyperplanes** (Aronszajn; Kayalar and Weinert). Let two hyperplanes meet at the angle $\theta\leq\pi/2$. Let $P_1$ and $P_2$ project the error onto them, and $P$ onto their intersection. Then for every $k\geq1$,
+> **Two hyperplanes** (Aronszajn; Kayalar and Weinert). Let two hyperplanes meet at an angle $0<\theta\leq\pi/2$. Let $P_1$ and $P_2$ project the error onto them, and $P$ onto their intersection. Then for every $k\geq1$,
 >
 > {{ show.inequality(result["two-hyperplanes"]) }}
 
@@ -140,7 +140,8 @@ r"""
 **Exercise 1.** With `shuffle = True`, the cyclic method visits the rows in a scrambled order. Who wins then?
 
 {% call show.fold("Answer") %}
-A scrambled order wins against the mean of the random runs. It is now one typical random order, and the mean is dominated by the rare runs that draw similar rows in a row.
+The scrambled order does. It is like one random run, and most random runs beat their mean, which is dominated by the rare ones that draw similar rows again and again.
+This scramble is lucky too: two perpendicular rows follow each other, and remove the whole error.
 {% endcall %}
 
 **Exercise 2.** Try `n = 3` and `n = 1000`. Why does the randomized method not care? Predict the cyclic method's slope from the two-hyperplane theorem.

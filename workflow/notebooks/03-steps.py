@@ -280,7 +280,7 @@ Both budgets take $\log2$ as 1, so both are longer than the Corollary needs. Aga
 loses by up to that factor where the noise is small. Against the best constant step size, the winner depends on what makes the problem hard.
 [The comparisons](../docs/comparisons.md#piecewise-against-tuned) race both against tuned rivals.
 
-The paper says only that the schedule *can* win where noise dominates, and one such problem is enough to show that. The figure also maps where it loses.
+The paper says only that the schedule *can* win where noise dominates, and one such problem is enough to show that. The figure holds it to a harder test, against the best constant step size.
 
 {{ show.remark(result["piecewise-is-faster"]) }}
 """

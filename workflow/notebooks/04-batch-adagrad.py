@@ -56,8 +56,6 @@ The paper gives the number of updates that reach a target. Here and in Theorem 2
 
 {{ show.proof(result["proof-of-lemma-1-1"]) }}
 
-*PEPit* is a solver for a method's exact worst case over a class of functions.
-
 {{ show.finding(result["gd-fixed-step"]) }}
 """
 

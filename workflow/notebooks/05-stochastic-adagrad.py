@@ -35,7 +35,7 @@ OUTSIDE = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "frameon": False}
 r"""
 ## If the noise is known
 
-> **Ghadimi and Lan's Corollary 2.2.** Let $F$ be $L$-smooth and bounded below, and let the gradients be unbiased with a variance of at most $\sigma^2$. Run SGD for $T$ updates, with the constant step size
+> **Ghadimi and Lan's Corollary 2.2** (as Ward states it). Let $F$ be $L$-smooth and bounded below, and let the gradients be unbiased with a variance of at most $\sigma^2$. Run SGD for $T$ updates, with the constant step size
 >
 > {{ show.prescribed(result["ghadimi-lan"]) }}
 >
@@ -184,7 +184,7 @@ r"""
 **Exercise 1.** Which hurts more, `told = 0.01` or `told = 100`? Read the answer off line 4 of Ghadimi and Lan's proof.
 
 {% call show.fold("Answer") %}
-Here the overestimate hurts more. It shortens the step size, so the term $2\Delta/(\eta T)$ grows, and $\Delta$ is large: the run has hardly moved by its end. An underestimate raises only the floor $\eta L\sigma^2$, and the step size is capped at $1/L$.
+Here the overestimate hurts more. It shortens the step size, so the term $2\Delta/(\eta T)$ grows, and $\Delta$ is large: by the end of the run the squared gradient has only about halved. An underestimate raises only the floor $\eta L\sigma^2$, and the step size is capped at $1/L$.
 {% endcall %}
 
 **Exercise 2.** Try `sigma = 0` and `sigma = 30`, without telling. Which method adapts?
@@ -244,7 +244,6 @@ r"""
 Ward, Wu and Bottou fix $\eta$ and vary $b_0$. We repeat their experiment on a $2000\times1000$ matrix. That shape is our reading: they print $1000\times2000$, but with 1000 weights. *Coordinate AdaGrad* keeps a denominator for each coordinate,
 and one SGD divides its step size by the root of the update's number $t$.
 
-{{ show.finding(result["ward-wu-bottou-regression"]) }}
 """
 
 # %%
@@ -252,6 +251,8 @@ results.show_figure("ward-wu-bottou-regression")
 
 # %% [markdown]
 r"""
+{{ show.finding(result["ward-wu-bottou-regression"]) }}
+
 Robustness to $b_0$ is not robustness to $\eta$. Under noise the numerator still sets the height of the noise floor. What changes is the failure: a
 poor result instead of an overflow. [The comparisons](../docs/comparisons.md#wrong-constants) set the cost of a wrong $\eta$ beside that of a wrong $\sigma$.
 *RMSprop* is coordinate AdaGrad with a moving average for the sum, and *Adam* also averages the gradients.

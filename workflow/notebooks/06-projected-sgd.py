@@ -112,7 +112,7 @@ results.show_figure("projected-optimal-step")
 r"""
 Without noise this bound cannot be improved at all. Minimise the largest coordinate on the unit ball in $T$ dimensions, from 0, so that $D=G=1$ and $f^*=-1/\sqrt T$. As the
 subgradient, take the axis of the first largest coordinate. Then each update makes at most one more coordinate nonzero. So one of them is still 0 in all of
-$x_0,\dots,x_{T-1}$, and $f(\bar x_T)\geq0$. The figure adds the exact worst case over all such problems, from the solver PEPit.
+$x_0,\dots,x_{T-1}$, and $f(\bar x_T)\geq0$. The next figure adds the exact worst case over all such problems, from the solver PEPit.
 
 {{ show.finding(result["projected-sgd"]) }}
 """

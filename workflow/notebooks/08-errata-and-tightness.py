@@ -78,7 +78,7 @@ results.show_figure("ghadimi-lan-printed")
 r"""
 ## How tight are the true bounds?
 
-A bound's *tightness* is the largest ratio of measurement to bound that we found. Most bounds are equations at the start, so the
+A bound's *tightness* is the largest ratio of measurement to bound that we found. Some bounds are nearly attained at the start, so the
 first updates do not count. A tightness near 1 means that the bound as a whole cannot be lowered, though
 one of its terms may be.
 
@@ -153,7 +153,8 @@ $(1-z+z(1+z)/e)\,\epsilon_J$, which is convex in $z$, and below $39\epsilon_J/50
 
 ### How much room is there in each constant?
 
-For Theorem 1, the table gives the smallest factor on each bracketed part that no case refutes. On a hypothesis, the factor divides its limit. A factor of 1 is sharp.
+For Theorem 1, the table gives the smallest factor by which each bracketed part can be multiplied or divided before a case refutes the bound.
+For the hypothesis, it is the factor on $\eta$. A factor of 1 means that there is no room.
 """
 
 # %% tags=["hide-input"]

@@ -132,3 +132,8 @@ claim = sgdcheck.claim(
     when=theorem_1["when"],
 )
 sgdcheck.judge(claim, scale="quick")
+
+# %% [markdown]
+r"""
+It does not. Far from the minimiser, clipping slows the very progress that the bound promises.
+"""

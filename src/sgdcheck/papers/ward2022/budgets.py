@@ -142,7 +142,7 @@ PIECEWISE_BEATS_CONSTANT_PRINTED = sgdcheck.claim(
 PIECEWISE_TOTAL = sgdcheck.claim(
     "The lengths of the schedule's levels add up to the paper's total, less a constant.",
     id="piecewise-total",
-    source="Ward, Proposition 1.1",
+    source="Proposition 1.1's total, less a constant",
     title="The levels add up to the printed total, less a constant",
     caption="Once noise dominates, each further halving of the error doubles the length of the "
     "schedule.",

@@ -54,8 +54,8 @@ def _on_bumps(
     title="Gradient descent beats its bound easily on real data, but not on a bump",
     caption="Lemma 1.1 is loose on the diabetes data, but no bound can fall faster than 1/T. The "
     "middle panel shows why: a bump is steep wherever an iterate lands, and flatter in between. "
-    "Bumps match the worst case over all smooth functions, which PEPit computes; the step size is "
-    "1/L throughout.",
+    "Bumps match the worst case over all smooth functions, which the solver PEPit computes; the "
+    "step size is 1/L throughout.",
 )
 def fixed_step(table: DataFrame) -> Figure:
     titles = "Diabetes", "The bump for T = 5", "A bump for each T"
@@ -163,7 +163,7 @@ def large_b0(table: DataFrame) -> Figure:
 
 @sgdcheck.figure(
     "adagrad-batch-small-b0",
-    title="However small b₀ is, AdaGrad converges just as fast",
+    title="AdaGrad converges however small b₀ is",
     caption="A tiny b₀ does AdaGrad-Norm no harm on the diabetes data, because the first gradient "
     "swamps it. The run on the left, with η = 1, starts from a step size 10,000 times as long as "
     "1/L. On the right b₀ varies: the result stays level, and the bound grows only slowly.",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
@@ -21,26 +22,43 @@ if TYPE_CHECKING:  # both are slow to import, and every job reads this file
 _ADAGRAD, _THEIR_BOUND, _START = "AdaGrad-Norm", "Ghadimi and Lan's bound", "value at the start"
 _LEAST = r"$\min_{s<T}\|\nabla F(w_s)\|^2$"
 _SHARE_LEFT = _LEAST + r"$/\|\nabla F(w_0)\|^2$"
+_REAL, _RUNS = "diabetes Cauchy", 64
+
+
+def _at_every_update(rows: DataFrame, method_for: Callable[[Any], Any]) -> DataFrame:
+    """Measure the least gradient on real data again, in median runs that look at every update.
+
+    The check looks only at some, which is enough to confirm a bound but overstates the minimum.
+    """
+    problem, least = sgdcheck.bundled_problem(_REAL), []
+    for row in rows.itertuples():
+        settings = {"record": ["least-gradient"], "replicates": _RUNS, "seed": int(row.seed)}
+        records = sgdcheck.run(problem, method_for(row), [int(row.T)], **settings)
+        least.append(records["least-gradient"][0])
+    low, median, high = np.quantile(least, [0.1, 0.5, 0.9], axis=1)
+    return rows.assign(value=median, low=low, high=high)
 
 
 @sgdcheck.figure(
     "ghadimi-lan",
     title="With Ghadimi and Lan's step size, the squared gradient falls like 1/√T",
-    caption="The least squared gradient norm falls like its bound, as 1/√T. The proof really "
-    "bounds the mean over the run; in two dimensions the minimum falls faster, since noise often "
-    "carries a run close to the minimiser. Each point is a median run, and the bound is for the "
-    "failure probability δ = 1/2.",
+    caption="The least squared gradient norm falls at least as fast as its bound, which is like "
+    "1/√T. The proof really bounds the mean over the run; in few dimensions the minimum falls "
+    "faster, since noise often carries a run close to the minimiser. Each point is a median run, "
+    "and the bound is for the failure probability δ = 1/2.",
 )
 def ghadimi_lan(table: DataFrame) -> Figure:
     medians = table.query("delta == 0.5").assign(source=_THEIR_BOUND)
     titles = "Diabetes Cauchy", "Log wells, 50 dimensions", "Log wells, 2 dimensions"
     figure, row = sgdcheck.panels(*titles, sharey=False)
-    for axes, case in zip(row, ("diabetes Cauchy", "d = 50", "d = 2"), strict=True):
+    for axes, case in zip(row, (_REAL, "d = 50", "d = 2"), strict=True):
         for series, quantity in (("mean", "mean-gradient"), ("Ghadimi-Lan", "least-gradient")):
             rows = medians[(medians["case"] == case) & (medians["quantity"] == quantity)]
             rows = rows.assign(series=series)
+            if case == _REAL and len(rows):
+                rows = _at_every_update(rows, lambda row: sgdcheck.sgd(row.eta))
             sgdcheck.plot_runs(axes, rows, "T", ylabel="squared gradient norm")
-    name(row[0], _THEIR_BOUND, 200, "above right", "Ghadimi and\nLan's bound")
+    name(row[0], _THEIR_BOUND, 700, "below left", "Ghadimi and\nLan's bound")
     name(row[0], "Ghadimi-Lan", 600, "below left", "minimum")
     for axes in row[1:]:
         name(axes, "Ghadimi-Lan", 1000, "above right", "minimum")
@@ -79,6 +97,8 @@ def _run_and_bounds(axes: Axes, table: DataFrame, case: str, bounds: dict[str, s
 
     # From T = 10,000 on, a row may only repeat the last value of a shorter run.
     run = table[table["case"] == case].query("delta == 0.5 and T < 1e4")
+    if case == _REAL:
+        run = _at_every_update(run, lambda row: sgdcheck.adagrad_norm(row.eta, row.b0))
     later = run.iloc[[0] * 13].assign(T=np.logspace(4, 10, 13), value=np.nan, high=np.nan)
     rows = pd.concat([run, later]).assign(series=_ADAGRAD, bound=np.nan)
     settings: dict[str, Any] = {"guides": {_START: "first"}, "ylabel": _SHARE_LEFT}
@@ -98,7 +118,7 @@ def _run_and_bounds(axes: Axes, table: DataFrame, case: str, bounds: dict[str, s
 def theorem_3(table: DataFrame) -> Figure:
     figure, row = sgdcheck.panels("Diabetes Cauchy", "Log wells, σ = 1")
     bounds = {"Theorem 3": ADAGRAD_STOCHASTIC.statement.bound}
-    for axes, case in zip(row, ("diabetes Cauchy", "log wells"), strict=True):
+    for axes, case in zip(row, (_REAL, "log wells"), strict=True):
         T = first_informative(_run_and_bounds(axes, table, case, bounds).iloc[0])
         ring(axes, T, 1, f"{in_words(T)}\nupdates")
     for axes in row:
@@ -112,14 +132,14 @@ def theorem_3(table: DataFrame) -> Figure:
     "adagrad-stochastic-jmlr",
     title="The journal's two bounds are as far from the runs as Theorem 3",
     caption="Both bounds of Ward, Wu and Bottou say nothing until long after AdaGrad-Norm has made "
-    "the gradient small. The second improves as the noise shrinks, and finally wins on the log "
-    "wells. The curve is the median run with η = b₀ = 1, and the bounds' failure probability is "
+    "the gradient small. On the log wells, the second bound becomes the smaller in long "
+    "runs. The curve is the median run with η = b₀ = 1, and the bounds' failure probability is "
     "δ = 1/2.",
 )
 def journal(table: DataFrame) -> Figure:
     figure, row = sgdcheck.panels("Diabetes Cauchy", "Log wells, σ = 1")
     first, second = (statement.bound for statement in ADAGRAD_STOCHASTIC_JMLR.statements)
-    for axes, case in zip(row, ("diabetes Cauchy", "log wells"), strict=True):
+    for axes, case in zip(row, (_REAL, "log wells"), strict=True):
         _run_and_bounds(axes, table, case, {"first bound": first, "second bound": second})
     for axes in row:
         name(axes, _ADAGRAD, 5000, "right")
@@ -133,9 +153,10 @@ def journal(table: DataFrame) -> Figure:
 @sgdcheck.figure(
     "adagrad-step-decay",
     title="The step size falls like 1/√T only if noise remains at the minimiser",
-    caption="AdaGrad-Norm finds the step size 1/(σ√T) by itself, where σ is the noise at the "
-    "minimiser. A consistent linear system has no noise there, so its step size stops falling; its "
-    "dotted line uses the noise at the start. The curve is the median run, with η = b₀ = 1.",
+    caption="AdaGrad-Norm finds the step size 1/(σ√T) by itself, if the noise near the "
+    "minimiser has the size σ. A consistent linear system has no noise there, so its step size "
+    "stops falling; its dotted line uses the noise at the start. The curve is the median run, with "
+    "η = b₀ = 1.",
 )
 def step_decay(table: DataFrame) -> Figure:
     runs = table.query("quantity == 'ratio'")  # of b to sigma sqrt(T)

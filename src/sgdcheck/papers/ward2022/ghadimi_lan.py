@@ -115,15 +115,15 @@ GHADIMI_LAN = sgdcheck.claim(
 
 
 GHADIMI_LAN_PRINTED = sgdcheck.claim(
-    "Ghadimi and Lan's bound still holds if the start is left out of the minimum.",
+    "Our variant of Ghadimi and Lan's bound leaves the start out of the minimum.",
     id="ghadimi-lan-printed",
     source="Our variant of Ghadimi and Lan's bound",
     experiment=EXPERIMENT,
     quantity="later-gradient",
     bound=GHADIMI_LAN.statement.bound,
     credit=(
-        "This is no fault of the paper. Its minimum over [T − 1] includes the start, as Ward, Wu "
-        "and Bottou define it, and the variant shows why it must."
+        "Its failure is no fault of the paper, whose minimum over [T − 1] includes the start, as "
+        "Ward, Wu and Bottou define it. The variant shows why it must."
     ),
     expected="refuted",
 )

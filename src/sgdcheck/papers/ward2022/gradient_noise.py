@@ -93,11 +93,11 @@ EXPERIMENT = sgdcheck.experiment(
         "largest": (r"\|g\|^2", "the squared norm of g, at the worst draw"),
         "variance": (_VARIANCE, "the variance of g"),
         "with-replacement": (
-            _VARIANCE + r"\ \mathrm{with\ replacement}",
+            r"\mathrm{Var}_{\mathrm{with}}",
             "the variance of a batch drawn with replacement",
         ),
         "without-replacement": (
-            _VARIANCE + r"\ \mathrm{without}",
+            r"\mathrm{Var}_{\mathrm{without}}",
             "the variance of a batch of distinct rows",
         ),
     },

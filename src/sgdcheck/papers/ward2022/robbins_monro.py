@@ -35,7 +35,7 @@ def measure(case: Case, context: Context) -> Iterator[Observation]:
 
 EXPERIMENT = sgdcheck.experiment(
     "robbins_monro",
-    "Robbins and Monro's iteration (1.4) with the steps 2/(n + 1)^p",
+    "Robbins and Monro's iteration (1.4) with the steps 2/(t + 1)^p",
     cases=cases,
     measure=measure,
     symbols={

@@ -74,8 +74,8 @@ def conclusion(runs: "pd.DataFrame") -> str:
     rise = runs["value"][runs["quantity"] == "rise"]
     return (
         "From a tiny b₀, coordinate AdaGrad lags because its first update multiplies the squared "
-        f"gradient by about {10 ** round(np.log10(rise).mean()):,}. The paper's Figures 1 and 2 "
-        "show a steep rise too, and then a stall near the starting value."
+        f"gradient by about {10 ** round(np.log10(rise).mean()):,}. Ward, Wu and Bottou's "
+        "Figures 1 and 2 show a steep rise too, and then a stall near the starting value."
     )
 
 

@@ -85,7 +85,7 @@ EXPERIMENT = sgdcheck.experiment(
         "t": "the number of updates",
     },
     quantities={
-        "drift": (r"\max_t\|K_t-K_0\|/\|K_0\|", "how far the kernel moves"),
+        "drift": (r"\max_t\|\Theta_t-\Theta_0\|/\|\Theta_0\|", "how far the kernel moves"),
         "departure": (
             r"\max_t\|r_t-r_t^{\mathrm{linear}}\|/\|r_0\|",
             "how far the residuals get from the linearised model's",
