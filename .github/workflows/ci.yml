@@ -10,7 +10,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        part: [lint, test, verify, slurm, wheel, lowest]
+        part: [lint, test, verify, site, slurm, wheel, lowest]
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:

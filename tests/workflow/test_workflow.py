@@ -28,8 +28,10 @@ def test_the_linter_is_content(reference):
 
 def test_the_manual_has_this_rule_graph(root):
     graph = subprocess.check_output([sys.executable, root / "scripts" / "rule-graph"], text=True)
-    assert "solve --> judge" in graph
-    assert graph in (root / "docs" / "architecture.md").read_text()
+    drawn = (root / "docs" / "rule-graph.svg").read_text()
+    edges = set(re.findall(r"(\w+) -> (\w+)", graph))
+    assert ("solve", "judge") in edges
+    assert edges == set(re.findall(r"<title>(\w+)&#45;&gt;(\w+)", drawn))
 
 
 def test_a_fresh_clone_rebuilds_all_but_the_search(fresh, root):

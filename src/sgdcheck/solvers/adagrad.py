@@ -9,7 +9,7 @@ from sgdcheck.solvers.tracing import Oracle, State
 
 @algorithm(b2="b0**2")
 def adagrad_norm(s: State, f: Oracle, i: Real, eta: Real, b0: float) -> None:
-    """Make AdaGrad-Norm, which adds |g|^2 to b^2 and then takes the step w <- w - (eta/b) g.
+    """Make AdaGrad-Norm, which adds ‖g‖² to b² and then takes the step w <- w - (eta/b) g.
 
     Parameters
     ----------
