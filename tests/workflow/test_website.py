@@ -59,7 +59,7 @@ def test_the_check_finds_each_kind_of_fault(root, tmp_path):
 
 
 def test_only_what_a_page_leads_to_is_published(tmp_path):
-    readme = f"[a](a%20b.py) [all](.) [r](results) [up](../up.txt) [long]({'x' * 300})\n\n[c]: c.md"
+    readme = f"[a](a%20b.py) [all](.) [r](results) [up](../up.txt) [long]({'x' * 300})\n\n[c]: /c.md"
     names = ["a b.py", "d.png", "private.txt", "results/r.csv", "../up.txt", "docs/e.md"]
     files = {"README.md": readme, "c.md": '<img src="d.png">'} | dict.fromkeys(names, "")
     write(top := tmp_path / "project", files)

@@ -7,13 +7,13 @@ PROJECT = Path(workflow.basedir)
 
 def website_sources():
     """All that the website shows, apart from the library and the results."""
-    in_notebooks = [
-        link
-        for notebook in NOTEBOOKS
-        for link in website.links(NOTEBOOK_SOURCES / f"{notebook}.py", Path("notebooks"))
-    ]
-    # The generated pages lead to the rules and scripts.
-    shown = website.project_files(PROJECT, {}, also=[Path("workflow"), *in_notebooks])
+    # The generated pages may not exist yet. They lead to the workflow, and where their sources do.
+    linked = [Path("workflow")]
+    for notebook in NOTEBOOKS:
+        linked += website.links(NOTEBOOK_SOURCES / f"{notebook}.py", Path("notebooks"))
+    for template in filter(None, study.pages.values()):
+        linked += website.links(template, Path("docs"))
+    shown = website.project_files(PROJECT, {}, also=linked)
     own = [*sources.files_in(WORKFLOW.parent / "site"), WORKFLOW.parent / "scripts/website.py"]
     return {str(name): path for name, path in shown.items()} | {str(path): path for path in own}
 
@@ -21,10 +21,11 @@ def website_sources():
 def website_inputs(wildcards):
     try:
         website.library_versions()
+        shown = website_sources()
     except InputError as error:
         raise SystemExit(str(error)) from None  # Snakemake would bury any other in a traceback
     # Snakemake would try to make a committed figure. The digest covers it.
-    return declarable(p for name, p in website_sources().items() if not name.startswith("figures/"))
+    return declarable(path for name, path in shown.items() if not name.startswith("figures/"))
 
 
 rule site:

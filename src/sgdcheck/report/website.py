@@ -53,7 +53,7 @@ def project_files(top: Path, rebuilt: Mapping[Path, Path], also: Iterable[Path] 
     found: Files = {}
     while waiting:
         path = waiting.pop()
-        is_ours = path.parts and path.parts[0] not in ("/", "..", "results")
+        is_ours = path.parts and path.parts[0] not in ("..", "results")
         if path in found or not is_ours or (path in generated and path not in rebuilt):
             continue
         source = rebuilt.get(path, top / path)
@@ -70,12 +70,16 @@ def links(page: Path, folder: Path) -> list[Path]:
     """List the paths to which a page leads, if it stands in `folder`."""
     text = page.read_text("utf-8", errors="replace")
     if page.suffix == ".ipynb":
-        cells = json.loads(text)["cells"]
+        try:
+            cells = json.loads(text)["cells"]
+        except (ValueError, KeyError):
+            raise InputError(f"A page leads to {page}, which is not a notebook.") from None
         outputs = [output.get("data", {}) for cell in cells for output in cell.get("outputs", ())]
         texts = [cell["source"] for cell in cells] + [o.get("text/markdown", "") for o in outputs]
         text = "\n".join(map("".join, texts))
     targets = (unquote(bracketed or bare) for bracketed, bare in _LINK.findall(text))
-    return [Path(os.path.normpath(folder / target)) for target in targets]
+    # As on GitHub, a path that begins with a slash begins at the top of the project.
+    return [Path(os.path.normpath(folder / target).lstrip("/")) for target in targets]
 
 
 def write_sources(study: Study, top: Path, notebooks: Iterable[str], folder: Path) -> None:
@@ -118,7 +122,7 @@ def gather(files: Files, folder: Path, chapters: Iterable[str]) -> None:
 
     # The manual has the order in which the README names its pages for the last time.
     order = {path: place for place, path in enumerate(links(folder / README, Path()))}
-    manual = [page for page in pages if page.parent.name == "docs" == page.parts[0]]
+    manual = [page for page in pages if page.parent == Path("docs")]
     manual.sort(key=lambda page: order.get(page, inf))
     gallery = [GALLERY.parent / chapter / README for chapter in chapters]
     contents = {
