@@ -14,7 +14,7 @@ extensions = [
     "github_links",
 ]
 root_doc = "README"
-source_suffix = {".md": "myst-nb", ".ipynb": "myst-nb", ".rst": "restructuredtext"}
+source_suffix = {".md": "myst-nb", ".ipynb": "myst-nb", ".autodoc": "restructuredtext"}
 
 # The pages are written for GitHub, and are read here as they are there.
 myst_enable_extensions = ["dollarmath", "html_image", "strikethrough", "tasklist"]

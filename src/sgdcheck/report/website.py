@@ -23,7 +23,8 @@ from sgdcheck.report.stored import read_results
 
 LIBRARIES = ("furo", "myst-nb", "myst-parser", "sphinx", "sphinx-mathjax-offline")
 GALLERY = Path("figures", README)
-REFERENCE = Path("reference", "index.rst")
+# With a suffix of its own, so that Sphinx takes no other .rst file for a page.
+REFERENCE = Path("reference", "index.autodoc")
 _PAGES = (".md", ".ipynb")
 # The target of [text](target), of [text]: target, and of <img src="target">.
 _LINK = re.compile(r'(?:\]\(|^\[[^\]]+\]: +|<img [^>]*src=")(?:<([^>#]+)|([^\s)#"]+))', re.M)
