@@ -43,7 +43,6 @@ napoleon_use_param = False  # which keeps "data, targets" in one entry
 napoleon_use_ivar = True
 python_maximum_signature_line_length = 80
 toc_object_entries_show_parents = "hide"
-autodoc_default_options = {"members": True}
 
 # This one file holds all of MathJax, with its fonts. Its menu would load more.
 mathjax_path = "tex-svg-full.js"
