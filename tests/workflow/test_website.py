@@ -59,7 +59,9 @@ def test_the_check_finds_each_kind_of_fault(root, tmp_path):
 
 
 def test_only_what_a_page_leads_to_is_published(tmp_path):
-    readme = f"[a](a%20b.py) [all](.) [r](results) [up](../up.txt) [long]({'x' * 300})\n\n[c]: /c.md"
+    readme = (
+        f"[a](a%20b.py) [all](.) [r](results) [up](../up.txt) [long]({'x' * 300})\n\n[c]: /c.md"
+    )
     names = ["a b.py", "d.png", "private.txt", "results/r.csv", "../up.txt", "docs/e.md"]
     files = {"README.md": readme, "c.md": '<img src="d.png">'} | dict.fromkeys(names, "")
     write(top := tmp_path / "project", files)
@@ -82,10 +84,10 @@ def test_without_the_extra_the_target_stops_at_once(tmp_path):
 
 @needs_the_extra
 def test_the_site_of_a_project(root, tmp_path, monkeypatch):
-    def build(*arguments):
+    def build(*arguments, succeeds=True):
         command = [sys.executable, "-m", "snakemake", "site", "--cores", "2", *arguments]
         done = subprocess.run([*command, "--config", "scale=quick"], capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
+        assert (done.returncode == 0) == succeeds, done.stderr
         return done.stdout + done.stderr
 
     new_project(top := tmp_path / "a project")
@@ -123,3 +125,9 @@ def test_the_site_of_a_project(root, tmp_path, monkeypatch):
     assert not (site / "docs/notes.html").exists()
     assert [path.read_text() for path in site.rglob("my table.csv")] == ["second"]
     assert (site / "CNAME").read_text() == "mine"
+
+    with Path("profiles/default/config.yaml").open("a") as profile:  # as in an older project
+        profile.write("rerun-triggers: [code]\n")
+    assert "Nothing to be done" in build("--dry-run")
+    readme.write_text("# Another title\n")
+    assert "would hide a change" in build("--dry-run", succeeds=False)

@@ -2,6 +2,8 @@ from sgdcheck.report import website
 from sgdcheck.report.ownership import Ownership
 
 WEBSITE = Path("results/site")
+# It is named after the run, and holds the digest of the sources.
+STAMP = WEBSITE / "-".join([".made-from", *SITE.parts])
 PROJECT = Path(workflow.basedir)
 
 
@@ -22,6 +24,9 @@ def website_inputs(wildcards):
     try:
         website.library_versions()
         shown = website_sources()
+        require_that_no_change_is_hidden(
+            PROJECT, lambda: STAMP.exists() and STAMP.read_text() != sources.digest(shown.values())
+        )
     except InputError as error:
         raise SystemExit(str(error)) from None  # Snakemake would bury any other in a traceback
     # Snakemake would try to make a committed figure. The digest covers it.
@@ -38,7 +43,7 @@ rule site:
         code=code("library"),
         sources=website_inputs,
     output:
-        WEBSITE / "-".join([".made-from", *SITE.parts]),
+        STAMP,
     log:
         SITE_LOGS / "site.log",
     localrule: True

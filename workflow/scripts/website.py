@@ -35,4 +35,4 @@ with TemporaryDirectory() as scratch:
     for other in stamp.parent.glob(".made-from-*"):
         other.unlink()
     ownership.replace(files, changed=files.keys() - same)
-    stamp.touch()
+    stamp.write_text(snakemake.params.sources)
