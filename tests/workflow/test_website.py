@@ -12,7 +12,7 @@ import pytest
 
 import sgdcheck
 from sgdcheck.api.scaffold import new_project
-from sgdcheck.report import website
+from sgdcheck.report import website_inputs
 from sgdcheck.report.escaping import markdown
 
 needs_the_extra = pytest.mark.skipif(not find_spec("myst_nb"), reason="needs the extra 'site'")
@@ -65,14 +65,16 @@ def test_only_what_a_page_leads_to_is_published(tmp_path):
     names = ["a b.py", "d.png", "private.txt", "results/r.csv", "../up.txt", "docs/e.md"]
     files = {"README.md": readme, "c.md": '<img src="d.png">'} | dict.fromkeys(names, "")
     write(top := tmp_path / "project", files)
-    found = website.project_files(top, {})
+    found = website_inputs.project_files(top, {})
     assert set(map(str, found)) == {"README.md", "a b.py", "c.md", "d.png", "docs/e.md"}
 
 
 def test_without_the_extra_the_target_stops_at_once(tmp_path):
     new_project(tmp_path)
     snakefile = tmp_path / "Snakefile"
-    absent = "from sgdcheck.report import website\nwebsite.LIBRARIES = ['absent-library']\n"
+    absent = (
+        "import sgdcheck.report.website_inputs as needs\nneeds.LIBRARIES = ['absent-library']\n"
+    )
     snakefile.write_text(absent + snakefile.read_text())
     command = [sys.executable, "-m", "snakemake", "site", "--cores", "1"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)

@@ -11,6 +11,7 @@ from sgdcheck.core.errors import InputError
 from sgdcheck.checks import sources
 from sgdcheck.checks.catalogue import NAME
 from sgdcheck.checks.study import Study
+from sgdcheck.report import website_inputs
 
 
 report: "../report/workflow.rst"
@@ -137,3 +138,29 @@ def hard_cases_of(wildcards):
 def report_threads(wildcards):
     """A report that is built alone gets every core."""
     return workflow.cores if len(REPORTS) == 1 and not study.stems else 1
+
+
+def website_sources():
+    """All that the website shows, apart from the library and the results."""
+    # The generated pages may not exist yet. They lead to the workflow, and where their sources do.
+    linked = [Path("workflow")]
+    for notebook in NOTEBOOKS:
+        linked += website_inputs.links(NOTEBOOK_SOURCES / f"{notebook}.py", Path("notebooks"))
+    for template in filter(None, study.pages.values()):
+        linked += website_inputs.links(template, Path("docs"))
+    shown = website_inputs.project_files(PROJECT, {}, also=linked)
+    own = [*sources.files_in(WORKFLOW.parent / "site"), WORKFLOW.parent / "scripts/website.py"]
+    return {str(name): path for name, path in shown.items()} | {str(path): path for path in own}
+
+
+def website_files(wildcards):
+    try:
+        website_inputs.library_versions()
+        shown = website_sources()
+        require_that_no_change_is_hidden(
+            PROJECT, lambda: STAMP.exists() and STAMP.read_text() != sources.digest(shown.values())
+        )
+    except InputError as error:
+        raise SystemExit(str(error)) from None  # Snakemake would bury any other in a traceback
+    # Snakemake would try to make a committed figure. The digest covers it.
+    return declarable(path for name, path in shown.items() if not name.startswith("figures/"))
