@@ -42,7 +42,8 @@ def write_site(
 
 def site_files(results: Mapping[str, Any], pages: Iterable[str]) -> list[Path]:
     """List the figures, tables and pages that these results have, from the top of their site."""
-    names = ["claims.json", *gallery_pages(e["stem"] for e in results["entries"]), *tables.TABLES]
+    gallery = gallery_pages(entry["stem"] for entry in results["entries"])
+    names = ["claims.json", *map(str, gallery), *tables.TABLES]
     for entry in [*results["entries"], *overviews.overviews(results)]:
         names += tables.files_of(entry)
     return [*(Path("figures", name) for name in names), *(Path("docs", name) for name in pages)]

@@ -32,8 +32,10 @@ def _at_every_update(rows: DataFrame, method_for: Callable[[Any], Any]) -> DataF
     """
     problem, least = sgdcheck.bundled_problem(_REAL), []
     for row in rows.itertuples():
-        settings = {"record": ["least-gradient"], "replicates": _RUNS, "seed": int(row.seed)}
-        records = sgdcheck.run(problem, method_for(row), [int(row.T)], **settings)
+        method, T, seed = method_for(row), int(row.T), int(row.seed)
+        records = sgdcheck.run(
+            problem, method, [T], record=["least-gradient"], replicates=_RUNS, seed=seed
+        )
         least.append(records["least-gradient"][0])
     low, median, high = np.quantile(least, [0.1, 0.5, 0.9], axis=1)
     return rows.assign(value=median, low=low, high=high)
