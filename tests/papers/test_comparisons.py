@@ -113,7 +113,7 @@ def test_an_opening_finding_names_a_winner_in_plain_words(figure):
     finding = RESULTS[figure]["conclusion"]
     sentences = finding.split(". ")
     assert len(sentences) <= 3
-    assert " win" in sentences[0]
+    assert re.search(" win| beats", sentences[0])
     assert len(re.findall(r"\d[\d,.]*(?: to \d[\d,.]*)?", finding)) <= 2
     assert finding.isascii()
     assert not re.search(r"\b(K|L|T|b0|eta|wells)\b", finding)

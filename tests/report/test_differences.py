@@ -20,7 +20,7 @@ NUMBER = r"((?=[\d.]*[1-9])\d+(?:\.\d+)?)"
         ("figures/networks/network-piecewise.csv", ",line,[^,]*,"),
         ("figures/steps/sgd-constant-step-printed.py", "\neta = "),
         ("docs/comparisons.md", r"\| "),
-        ("notebooks/00-tour.ipynb", r"\| holds \| "),
+        ("notebooks/09-your-own.ipynb", r"\| standardised \| "),
     ],
 )
 def test_a_number_may_move_by_rounding_and_no_further(root, tmp_path, name, before):
@@ -44,7 +44,7 @@ def test_a_number_may_move_by_rounding_and_no_further(root, tmp_path, name, befo
         ("figures/audit.csv", ",killed,", ",open,"),
         ("notebooks/00-tour.ipynb", "ten-minute", "long"),
         ("notebooks/00-tour.ipynb", "iVBOR", "AAAAA"),
-        ("notebooks/00-tour.ipynb", '"verdict": "refuted"', '"verdict": "holds"'),
+        ("notebooks/09-your-own.ipynb", '"verdict": "refuted"', '"verdict": "holds"'),
         ("notebooks/00-tour.ipynb", '"cells"', '"'),
     ],
 )

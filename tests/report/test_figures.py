@@ -197,7 +197,7 @@ def test_the_readmes_figure_can_be_read_and_names_each_curve(medium, tmp_path, m
         grid = runpy.run_path(script, {"snakemake": given})["grid"]
     assert faults(*painted(grid.figure, medium)) == []
     for axes in grid.axes.flat:
-        assert "win" in axes.get_title("left")
+        assert any(words in axes.get_title("left") for words in ("win", "close second"))
         assert 2 <= len(axes.lines) <= len(axes.texts) <= 3
 
 

@@ -72,7 +72,7 @@ class DefaultFigure:
         names = [_particulars(curve, claim.experiment.varied) for curve in self._shown.values()]
         place = "your data" if self._is_one_problem else " and on ".join(names)
         return (
-            f"The markers show {measured} against {line}, on {place}"
+            f"The markers show {measured}, beside {line}, on {place}"
             + ", with a band from 10% to 90% of the runs" * int(rows["low"].notna().any())
             + ("." if self._picture.empty else f"; on the right is one run on {self._pictured()}.")
         )
