@@ -246,7 +246,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals["WARM_UP"] = WARM_UP
+    environment.globals.update(WARM_UP=WARM_UP, DOCS=_DOCS)
     environment.filters.update(
         {
             f.__name__: f

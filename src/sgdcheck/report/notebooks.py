@@ -52,7 +52,7 @@ def execute(source: Path, figures: Path, executed: Path) -> None:
 
 
 def _folding(cell: nbformat.NotebookNode) -> dict[str, Any]:
-    """Fold the code that only shows a figure, or is tagged. The website goes by the tags."""
+    """Return metadata that folds a cell in Jupyter, with the tags that do so on the website."""
     is_figure = cell.source.startswith("results.show_figure(")
     tags = ["remove-input"] if is_figure else cell.metadata.get("tags", [])
     is_folded = bool({"remove-input", "hide-input"}.intersection(tags))
