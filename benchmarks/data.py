@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,16 +14,16 @@ from scipy.sparse import csr_array
 from sklearn.datasets import dump_svmlight_file
 
 
-def dense(folder: Path, n: int) -> list[str]:
+def dense(folder: Path, n: int, d: int) -> list[str]:
     rng = np.random.default_rng(0)
-    rows = rng.standard_normal((n, 100))
+    rows = rng.standard_normal((n, d))
     table = pd.DataFrame(rows).add_prefix("x").assign(y=rows.sum(axis=1) + rng.standard_normal(n))
     table.to_csv(path := folder / "dense.csv", index=False, float_format="%.6g")
     return [str(path)]
 
 
-def sparse(folder: Path, n: int) -> list[str]:
-    rng, d, entries = np.random.default_rng(0), 50_000, 50 * n
+def sparse(folder: Path, n: int, d: int) -> list[str]:
+    rng, entries = np.random.default_rng(0), 50 * n
     where = np.arange(entries, dtype=np.int32) // 50, rng.integers(d, size=entries, dtype=np.int32)
     rows = csr_array((rng.standard_normal(entries), where), shape=(n, d))
     path = str(folder / "sparse.libsvm")
@@ -31,20 +32,23 @@ def sparse(folder: Path, n: int) -> list[str]:
 
 
 def main() -> None:
-    for write in (dense, sparse):
-        for n in (10_000, 100_000):
-            with TemporaryDirectory() as folder:
-                command = [str(Path(sys.executable).with_name("sgdcheck")), "data"]
-                command += [*write(Path(folder), n), "--out", f"{folder}/out"]
-                start = time.perf_counter()
-                process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-                _, status, usage = os.wait4(process.pid, 0)
-                seconds, megabytes = time.perf_counter() - start, usage.ru_maxrss / 1024
-                print(
-                    f"{write.__name__}, {n:,} rows: {seconds:.0f} s, largest process "
-                    f"{megabytes:.0f} MB, exit status {os.waitstatus_to_exitcode(status)}",
-                    flush=True,
-                )
+    sizes = [(dense, n, 100) for n in (10_000, 100_000, 1_000_000)]
+    sizes += [(dense, 20, d) for d in (50_000, 200_000)]
+    sizes += [(sparse, n, 50_000) for n in (10_000, 100_000)]
+    for write, n, d in sizes:
+        # A child starts with its parent's memory, so the data is made in a process of its own.
+        with TemporaryDirectory() as folder, ProcessPoolExecutor(1) as pool:
+            command = [str(Path(sys.executable).with_name("sgdcheck")), "data"]
+            command += [*pool.submit(write, Path(folder), n, d).result(), "--out", f"{folder}/out"]
+            start = time.perf_counter()
+            process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds, megabytes = time.perf_counter() - start, usage.ru_maxrss / 1024
+            print(
+                f"{write.__name__} {n:,} x {d:,}: {seconds:.0f} s, largest process "
+                f"{megabytes:.0f} MB, exit status {os.waitstatus_to_exitcode(status)}",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -19,7 +19,6 @@ from .api.problem_files import load_problem as load_problem
 from .api.problem_files import save_problem as save_problem
 from .api.summaries import quantiles as quantiles
 from .api.summaries import span as span
-from .api.tuning import tune as tune
 from .checks.claim import Statement as Statement
 from .checks.erratum import Erratum as Erratum
 from .checks.experiment import Case as Case
@@ -62,3 +61,4 @@ from .solvers.samplers import Weighted as Weighted
 from .solvers.samplers import by_smoothness as by_smoothness
 from .solvers.schedules import Piecewise as Piecewise
 from .solvers.sgd import sgd as sgd
+from .solvers.tuning import tune as tune

@@ -124,7 +124,11 @@ def test_grouped_numbers(tmp_path_factory, cents, marks):
         ("Title\n\n" + CLEAN.replace("größe", '"a\nb"').replace("0.5", "x"), {}, "'x' in line 7"),
         ('a,t,y\n1,"x\nz",2\n\n,z,3\n', {"text": "drop"}, "first in line 5"),
         (CLEAN.replace("\n3,", '\n"3,'), {}, "quotation mark .* line 4"),
-        (CLEAN.replace("y\n", "y\nm,s,kg\n"), {}, "'m' in line 2.*--skip 1"),
+        (CLEAN.replace("y\n", "y\nm,1,kg\n"), {}, "'m' in line 2.*--header two"),
+        ("a,y\n1,$2036.25\n2,$15.00\n", {}, "line 2, and holds amounts(?!.*logistic)"),
+        ("a,y\n1,x\n2,z\n3,w\n", {}, "holds text.*--target$"),
+        ("a,y\nx,1\nz,2\n", {}, "Use --text one-hot, or"),
+        ("a,b,y\n$1,1,1\n$2,5,2\n", {}, "Use --text drop, or"),
         (CLEAN + "Source: us\n", {}, "line 6.*--footer 1"),
         ("id,2019,2020\nx,1,2\nz,3,4\n", {}, "line 1.*mixes.*--header"),
         ("2019,2020,2021\n" + BODY, {}, "counts upwards.*--header"),
@@ -162,7 +166,7 @@ def test_gaps_and_text_are_handled_only_on_request_and_aloud(tmp_path):
     dropped = load(tmp_path / "t.csv", missing="drop", text="drop")
     assert dropped.problem.objective.rows.tolist() == [[1], [5], [3]]
     assert "Left out 1 row" in " ".join(dropped.notes)
-    assert "Left out the text columns kind" in " ".join(dropped.notes)
+    assert "Left out the text columns 'kind'" in " ".join(dropped.notes)
 
 
 def test_na_is_a_category_unless_it_is_missing_among_numbers(tmp_path):
@@ -186,10 +190,6 @@ def test_truths_and_nullable_numbers_with_gaps(tmp_path):
 @pytest.mark.parametrize(
     ("content", "options", "doubt"),
     [
-        (CLEAN + "7,5.25,4.5\n", {}, "line 6 looks like a total.*--footer 1"),
-        ("t,a,y\nx,1,2\nz,3,5\nMean,2,3.5\n", {"text": "drop"}, "line 4 looks like a total"),
-        (CLEAN + "1.75,1.3125,1.125\n", {}, "line 6 looks like a total or a mean"),
-        (",a,y\nx,1,2\nz,3,5\nTotal,4,7\n", {}, "line 4 looks like a total"),
         ('t,a,y\nx,1,2\n",3,5\n",4,7\n', {"text": "drop"}, "from line 3.*swallow"),
         ("t,y\nred,1\nRed,2\nred,4\n", {"text": "one-hot"}, "'Red' and 'red'"),
         (CLEAN, {"standardize": True}, "centring needs --intercept"),
@@ -245,6 +245,7 @@ BANNER = "%%MatrixMarket matrix coordinate real general\n% a comment\n"
         ("t.mtx", "2 2 1\n1 1 1\n", "line 1 is '2 2 1'"),
         ("t.csv.xz", CLEAN, "cannot be unpacked"),
         ("t.csv.gz", gzip.compress(CLEAN.encode(), mtime=0)[:-12], "cut off"),
+        ("t.rra", "Title  KEY\n 3 1 1 1\nRUA     2   2   2   0\n(3I5)\n", "Harwell-Boeing"),
         ("t.zip", CLEAN, "unpack it"),
         *((f"t.{kind}", CLEAN, "damaged") for kind in ("xlsx", "parquet", "npy", "npz")),
     ],
@@ -263,10 +264,10 @@ def test_other_spellings_of_sparse_formats(tmp_path):
 
 
 @pytest.mark.parametrize("read", [sgdcheck.read_data, sgdcheck.problem])
-def test_python_hears_of_a_doubtful_row(read):
-    table = pd.DataFrame({"who": [*"abc", "Total"], "x": [1, 5, 2, 8], "y": [2, 1, 4, 7]})
-    with pytest.warns(UserWarning, match="data row 4 looks like a total"):
-        read(table, text="drop")
+def test_python_hears_of_a_doubt(read):
+    table = pd.DataFrame({"who": ["red", "Red", "red"], "y": [2, 1, 4]})
+    with pytest.warns(UserWarning, match="count as different categories"):
+        read(table, text="one-hot")
 
 
 @pytest.mark.parametrize("decimal", ".,")
@@ -293,8 +294,10 @@ def test_a_path_stands_for_a_data_frame(tmp_path):
 
 def test_a_data_frame_keeps_its_names(tmp_path):
     frame = pd.DataFrame({"it's": [1, 2, 3, 4], "Y": [5, 4, 13, 10], "y": [3, "1", 4, 1.0]})
-    found = prepared_file(Source(**stored(frame, tmp_path), target="y"), seed=0).constants()
-    assert found == sgdcheck.constants(frame, target="y")
+    frame.loc[4] = [9, None, 2]
+    options = {"target": "y", "missing": "drop"}
+    found = prepared_file(Source(**stored(frame, options, [], tmp_path)), seed=0).constants()
+    assert found == sgdcheck.constants(frame, **options)
     assert found["features"] == ["it's", "Y"]
 
 
@@ -309,9 +312,7 @@ def test_any_two_labels(tmp_path, classes):
 def test_libsvm_stays_sparse(tmp_path, zero_based):
     dump_svmlight_file(X, Y, str(tmp_path / "data"), zero_based=zero_based)
     assert_clean(load(tmp_path / "data"))
-    assert issparse(
-        load(tmp_path / "data", standardize=True, intercept=True).problem.objective.rows
-    )
+    assert issparse(sgdcheck.read_data(tmp_path / "data", intercept=True)[0])
 
 
 def test_a_data_frames_index_in_parquet_is_no_column(tmp_path):

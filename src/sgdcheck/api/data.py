@@ -15,12 +15,11 @@ from sgdcheck.core.options import Preparation, validated
 from sgdcheck.core.progress import on_a_terminal
 from sgdcheck.problems.bundled import BUNDLED
 from sgdcheck.problems.problem import Problem
-from sgdcheck.problems.rows import is_dense
 from sgdcheck.userdata.arrays import content_of, is_path, stored
 from sgdcheck.userdata.doubts import is_warning
 from sgdcheck.userdata.preparation import as_numbers, prepare
 from sgdcheck.userdata.prepared import Prepared
-from sgdcheck.userdata.scaling import changed
+from sgdcheck.userdata.scaling import changed, with_short_indices
 
 
 def problem(
@@ -93,12 +92,10 @@ def read_data(data: Any, targets: Any = None, **options: Any) -> tuple[Any, Arra
     """
     notes: list[str] = []
     content, rest = content_of(data, targets, options, notes)
-    rows, values, _ = as_numbers(content, given := validated(Preparation, rest), notes)
+    given = as_numbers(content, wanted := validated(Preparation, rest), notes)
     _pass_on_warnings(notes)
-    rows, *_ = changed(rows, given.standardize, given.intercept)
-    if not is_dense(rows):  # scikit-learn's SGD takes no longer indices
-        rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
-    return rows, values
+    rows, values = changed(given.rows, given.targets, wanted)
+    return with_short_indices(rows), values
 
 
 def _pass_on_warnings(notes: Sequence[str]) -> None:
@@ -109,7 +106,8 @@ def _pass_on_warnings(notes: Sequence[str]) -> None:
 def _prepared(data: Any, targets: Any, options: Mapping[str, Any]) -> Prepared:
     notes: list[str] = []
     content, rest = content_of(data, targets, options, notes)
-    return prepare(content, validated(Preparation, rest), notes)
+    wanted = validated(Preparation, rest)
+    return prepare(as_numbers(content, wanted, notes), wanted)
 
 
 def check_data(data: Any, targets: Any = None, *, out: str | Path, **options: Any) -> Any:
@@ -135,8 +133,9 @@ def check_data(data: Any, targets: Any = None, *, out: str | Path, **options: An
     if is_path(data) and (targets is None or is_path(targets)):
         entry = {"path": data, "rhs": targets} | options
     else:
-        content, rest = content_of(data, targets, options, [])
-        entry = stored(content, commands.workspace(Path(out))) | rest
+        notes: list[str] = []
+        content, rest = content_of(data, targets, options, notes)
+        entry = stored(content, rest, notes, commands.workspace(Path(out)))
     with on_a_terminal() as show:
         commands.data(entry, Path(out), commands.RunOptions(show=show))
     return pd.read_csv(Path(out, "verdicts.csv"))

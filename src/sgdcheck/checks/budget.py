@@ -26,6 +26,14 @@ def affordable_budget(problem: Problem, wanted: int | None, batch: int) -> int:
     return wanted
 
 
+def larger_budgets(problem: Problem, budget: int, batch: int) -> list[int]:
+    """Return the budgets that are worth a trial. A user can ask for twice each of them."""
+    per_update = _cost(problem, batch)
+    longest = max(10 * budget, min(10 * _MOST, 10 * _USUAL_WORK / per_update))
+    tenfold = [budget * 10**power for power in range(1, 7)]
+    return [each for each in tenfold if each <= min(longest, MOST_WORK / per_update / 2)]
+
+
 def affordable_replicates(problem: Problem, budget: int, batch: int) -> int:
     """Return how many runs can be afforded, but enough to confirm a median."""
     per_run = (budget + 10 * problem.n / batch) * _cost(problem, batch)

@@ -42,8 +42,12 @@ class Preparation(Strict):
     loss: Literal["squared", "logistic"] = Field("squared", description="the loss of one row")
     ridge: float = Field(0.0, ge=0, description="add ridge |w|^2/2 to the loss")
     intercept: bool = Field(False, description="add a constant feature, as the last weight")
-    standardize: bool = Field(
-        False, description="scale each feature to variance 1, and centre it unless it is sparse"
+    standardize: bool = Field(False, description="scale each feature to mean 0 and variance 1")
+    center_target: bool = Field(
+        False, description="subtract the target's mean, so that a ridge cannot shrink it"
+    )
+    totals: Literal["error", "drop", "keep"] = Field(
+        "error", description="what to do with rows that look like totals or means of other rows"
     )
     missing: Literal["error", "drop", "mean"] = Field(
         "error", description="what to do with missing values"
@@ -77,6 +81,12 @@ class Preparation(Strict):
             raise ValueError("one mark cannot be both --decimal and --thousands")
         return self
 
+    @model_validator(mode="after")
+    def _centres_no_classes(self) -> Self:
+        if self.center_target and self.loss == "logistic":
+            raise ValueError("--center-target is for the squared loss, since classes have no mean")
+        return self
+
 
 class Source(Preparation):
     """A file, and how to read it."""
@@ -95,8 +105,8 @@ class Source(Preparation):
     )
     skip: int | None = Field(None, ge=0, description="how many lines stand above the data")
     footer: int = Field(0, ge=0, description="how many filled lines stand below the data")
-    header: Literal["yes", "no"] | None = Field(
-        None, description="whether a table's first row holds names"
+    header: Literal["yes", "no", "two"] | None = Field(
+        None, description="whether a table's first row holds names, or its first two are a header"
     )
 
 
@@ -104,7 +114,10 @@ class Trial(Strict):
     """What to try on a data set."""
 
     eps: float = Field(
-        2**-10, gt=1e-10, lt=1, description="the target error, relative to the starting error"
+        2**-10,
+        gt=1e-10,
+        lt=1,
+        description="the target error, as a share of that of the start or of predicting the mean",
     )
     budget: int | None = Field(
         None,

@@ -48,9 +48,10 @@ def spectrum(rows: Matrix, targets: Array, ridge: float) -> Spectrum:
         triangle = np.vstack([triangle, np.sqrt(n * ridge) * np.eye(d)])
         rotated = np.concatenate([rotated, np.zeros(d)])
         lengths = np.linalg.norm(triangle, axis=0)
-    elif not full_rank:
-        lengths = np.ones(d)  # the solution of least norm is the one that descent from 0 finds
     solution = np.linalg.lstsq(triangle / lengths, rotated, rcond=cutoff)[0] / lengths
+    if ridge == 0 and not full_rank:
+        shortest = np.linalg.lstsq(triangle, rotated, rcond=cutoff)[0]
+        solution = _preferring(shortest, solution, triangle, targets)
     return Spectrum(_norm(factor[:, :d]) ** 2 / n, smallest, solution)
 
 
@@ -89,7 +90,7 @@ def _iterate(rows: Matrix, targets: Array, ridge: float) -> Array:
     """LSQR stops on |A'r| relative to |A|, so one long column would hide all the others.
 
     The minimum therefore comes from columns of equal length. Where there are many minimisers, that
-    of the unscaled columns has the least norm, and is the one that descent from 0 finds.
+    of the unscaled columns has the least norm.
     """
     damping = np.sqrt(len(targets) * ridge)
     lengths = np.sqrt(row_norms2(rows.T) + damping**2)
@@ -101,9 +102,14 @@ def _iterate(rows: Matrix, targets: Array, ridge: float) -> Array:
             "it is too ill-conditioned for its size; use a larger --ridge"
         )
     if ridge == 0 and (shortest := _lsqr(rows, targets, 0.0, np.ones(len(lengths)))) is not None:
-        apart = np.linalg.norm(rows @ (shortest - solution))
-        return shortest if apart <= 1e-9 * np.linalg.norm(targets) else solution
+        return _preferring(shortest, solution, rows, targets)
     return solution
+
+
+def _preferring(shortest: Array, solution: Array, rows: Matrix, targets: Array) -> Array:
+    """Descent from 0 finds the solution of least norm, but rounding may hide columns from that."""
+    apart = np.linalg.norm(rows @ (shortest - solution))
+    return shortest if apart <= 1e-9 * np.linalg.norm(targets) else solution
 
 
 def _lsqr(rows: Matrix, targets: Array, damping: float, units: Array) -> Array | None:

@@ -14,16 +14,15 @@ from sgdcheck.checks.claim import Claim
 from sgdcheck.checks.config import Config
 from sgdcheck.checks.experiment import Case, Context, Experiment, Role
 from sgdcheck.checks.findings import Findings, examined, unconfirmed
-from sgdcheck.checks.measurements import judged, measurements
+from sgdcheck.checks.measurements import judged
 from sgdcheck.checks.paper import DeclaredFigure
-from sgdcheck.checks.solve import Measured, measure_all
+from sgdcheck.checks.solve import measure_all
 from sgdcheck.checks.user_code import running
 from sgdcheck.core.cores import shared_out
 from sgdcheck.core.storage import write_text
 from sgdcheck.report import data_figures, user_report
 from sgdcheck.report.provenance import write_provenance
 from sgdcheck.report.tables import Entry
-from sgdcheck.userdata import comparisons, trials
 from sgdcheck.userdata.advice import advise
 from sgdcheck.userdata.preparation import prepared_file
 
@@ -52,48 +51,38 @@ def on_data(config: Config, folder: Path, show: Show) -> None:
     problem = (data := prepared_file(dataset, config.seed)).problem
     show(f"{problem.n:,} rows and {problem.d:,} features")
     trial = dataset.model_dump(include={"eps", "budget", "batch"})
-    context = Context(seed=config.seed, scale=config.scale, is_paper=False, **trial).on(problem)
-
-    def cases(experiment: Experiment, context: Context = context) -> list[Case]:
-        assert experiment.cases_on
-        return [replace(case, role=Role.USER) for case in experiment.cases_on(problem, context)]
-
-    def measured(experiment: Experiment, context: Context = context) -> list[Measured]:
-        return measure_all(experiment, cases(experiment, context), context, show)
-
-    def entry(pair: tuple[DeclaredFigure | Claim, Experiment]) -> Entry:
-        shown, experiment = pair
-        fixed = runs[experiment.name]
-        if not isinstance(shown, Claim):
-            table = measurements(experiment, fixed)
-            return user_report.drawn(folder, shown, {}, table, config.medium)
-        found = Findings(left_out=unconfirmed(shown, context, fixed, partial(cases, experiment)))
-        verdict, table = judged(shown, fixed, found, context)
-        return user_report.drawn(folder, shown, verdict, table, config.medium)
-
-    # These two are long, and share their own work among the cores. The others take one each.
-    show("tuning the candidate schedules")
-    as_given, standardised = trials.AS_GIVEN, trials.RESCALED
-    given = measured(as_given, replace(context, own_steps=dataset.step or ()))
-    rescaled = measured(standardised)
+    asked = Context(seed=config.seed, scale=config.scale, is_paper=False, **trial)
+    context = asked.on(problem)
+    # This is long, and shares its own work among the cores. The parts below take one each.
+    advice = advise(data, replace(asked, own_steps=dataset.step or ()), show)
     declared = (known.declared for known in catalogue().entries.values())
     theorems = [
         replace(claim, conclusion=None)
         for claim in declared
         if isinstance(claim, Claim) and claim.is_true_theorem and claim.experiment.cases_on
     ]
-    others: list[tuple[DeclaredFigure | Claim, Experiment]] = [
-        *((figure, comparisons.EXPERIMENT) for figure in data_figures.COMPARISONS),
-        *((claim, claim.experiment) for claim in theorems),
-    ]
-    experiments = {experiment.name: experiment for _, experiment in others}
-    runs = dict(zip(experiments, shared_out(measured, list(experiments.values())), strict=True))
-    runs |= {as_given.name: given, standardised.name: rescaled}
-    show("judging and drawing")
-    tried = [(data_figures.candidates, as_given), (data_figures.rescaled, standardised)]
-    entries = shared_out(entry, [*tried, *others])
+
+    def cases(experiment: Experiment) -> list[Case]:
+        assert experiment.cases_on
+        return [replace(case, role=Role.USER) for case in experiment.cases_on(problem, context)]
+
+    def judging(experiment: Experiment) -> list[Entry]:
+        fixed, entries = measure_all(experiment, cases(experiment), context, show), []
+        for claim in (each for each in theorems if each.experiment.name == experiment.name):
+            left_out = unconfirmed(claim, context, fixed, partial(cases, experiment))
+            verdict, table = judged(claim, fixed, Findings(left_out=left_out), context)
+            entries.append(user_report.drawn(folder, claim, verdict, table, config.medium))
+        return entries
+
+    def drawing(figure: DeclaredFigure) -> list[Entry]:
+        return [user_report.drawn(folder, figure, {}, None, config.medium)]
+
+    experiments = {claim.experiment.name: claim.experiment for claim in theorems}
+    parts = [partial(drawing, figure) for figure in data_figures.figures_of(advice)]
+    parts += [partial(judging, experiment) for experiment in experiments.values()]
+    entries = [entry for part in shared_out(lambda work: work(), parts) for entry in part]
     entries.sort(key=lambda entry: f"{entry['id']}.")
     user_report.write_tables(folder, entries)
-    advice = advise(data, given, rescaled)
+    show("writing the advice")
     user_report.write_data_report(folder, entries, data, advice, dataset, config.seed)
     write_provenance(folder / "provenance.json", config)

@@ -9,7 +9,8 @@ from sgdcheck.core.options import Dataset, Source
 from sgdcheck.report.markup import render
 from sgdcheck.solvers.schedules import Decay, Piecewise, Schedule, Written, stages
 from sgdcheck.userdata.advice import Advice
-from sgdcheck.userdata.ranking import Result
+from sgdcheck.userdata.scaling import fits_densely
+from sgdcheck.userdata.trials import Result
 
 
 def scripts(advice: Advice, dataset: Dataset, seed: int) -> dict[str, str]:
@@ -21,8 +22,9 @@ def scripts(advice: Advice, dataset: Dataset, seed: int) -> dict[str, str]:
     options: dict[str, Any] = dataset.model_dump(
         mode="json", include=Source.model_fields.keys() - {"ridge"}, exclude_defaults=True
     )
-    if ranking is not advice.given:
-        options |= {name: True for name, is_on in advice.options.items() if is_on}
+    options |= dict.fromkeys(ranking.added, True)
+    data = ranking.data
+    is_centred = data.options.standardize and fits_densely(data.given.rows)
     if seed and not dataset.rhs:  # it makes the right-hand side of a matrix that has none
         options["seed"] = seed
     arguments = [repr(str(Path(options.pop("path")).absolute()))]
@@ -36,7 +38,7 @@ def scripts(advice: Advice, dataset: Dataset, seed: int) -> dict[str, str]:
             dataset=dataset,
             options=options,
             arguments=arguments,
-            is_sparse=advice.is_sparse,
+            is_sparse=data.given.came_sparse and not is_centred,
             **_steps(result.candidate.schedule, ranking.budget),
         )
         for library, result in (results | {"torch": ranking.best}).items()

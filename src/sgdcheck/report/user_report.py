@@ -33,7 +33,7 @@ def drawn(
     folder: Path,
     shown: DeclaredFigure | Claim,
     verdict: Mapping[str, Any],
-    table: pd.DataFrame,
+    table: pd.DataFrame | None,
     medium: str,
 ) -> tables.Entry:
     """Write the figure, if there is anything to draw, and return its entry of `claims.json`."""

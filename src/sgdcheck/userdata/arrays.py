@@ -1,5 +1,6 @@
 """Data as a program hands it over: arrays, a sparse matrix, a data frame or a file's path."""
 
+import json
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
@@ -7,12 +8,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import save_npz
 
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.options import Preparation, Source, validated
 from sgdcheck.userdata.columns import filled_rows
 from sgdcheck.userdata.files import System, as_table, read, read_file, read_targets
+from sgdcheck.userdata.preparation import as_numbers
 
+_OF_TABLES = ("target", "features", "totals", "missing", "text", "na", "decimal", "thousands")
 _OF_FILES = Source.model_fields.keys() - Preparation.model_fields.keys()
 
 
@@ -40,6 +44,9 @@ def content_of(
         return _joined(data, read_targets(source, notes).squeeze()), rest
     content = read_file(source, notes)
     table = content.rows if isinstance(content, System) else filled_rows(content)
+    if isinstance(table, pd.DataFrame) and isinstance(targets, pd.Series | pd.DataFrame):
+        _require_one_order(pd.RangeIndex(len(targets)), targets.index)
+        targets = targets.to_numpy()  # the table is indexed by line
     return _joined(table, targets), rest
 
 
@@ -52,6 +59,8 @@ def _joined(features: Any, targets: Any) -> Any:
             raise InputError(
                 f"there are {len(features)} rows, but the targets have shape {values.shape}"
             )
+        if isinstance(targets, pd.Series | pd.DataFrame):
+            _require_one_order(features.index, targets.index)
         return features.assign(**{"(target)": values.ravel()})
     rows = features if hasattr(features, "tocsr") else _array(features)
     if values is None and not isinstance(rows, np.ndarray):
@@ -63,6 +72,21 @@ def _joined(features: Any, targets: Any) -> Any:
     return System(rows, values.astype(str) if values.dtype == object else values)
 
 
+def _require_one_order(rows: pd.Index, targets: pd.Index) -> None:
+    """Either pairing may be meant, since one side may have been sorted or had its index reset."""
+    counting = pd.RangeIndex(len(rows))
+    is_shared = targets.to_flat_index().isin(rows.to_flat_index())
+    has_labels = not (rows.equals(counting) or targets.equals(counting))
+    if not rows.equals(targets) and (is_shared.all() or (is_shared.any() and has_labels)):
+        by_index = "y.sort_index()" if rows.equals(counting) else "y.reindex(X.index)"
+        k = int(np.argmax(rows.to_numpy(object) != targets.to_numpy(object)))
+        raise InputError(
+            f"the rows and the targets have different indexes: in position {k}, the row is "
+            f"{rows[k]} and the target is {targets[k]}. Pass y.to_numpy() to pair them by "
+            f"position, or {by_index} to pair them by index"
+        )
+
+
 def _array(given: Any) -> Any:
     if isinstance(given, np.ma.MaskedArray):
         return np.where(np.ma.getmaskarray(given), np.nan, given.data)
@@ -72,18 +96,17 @@ def _array(given: Any) -> Any:
         raise InputError("the rows differ in length") from None
 
 
-def stored(content: Any, folder: Path) -> dict[str, Path]:
-    """Writes the data where the `fit_*.py` scripts can read it, and gives its paths."""
-    if not isinstance(content, System):
-        from sgdcheck.userdata.parquet import write_parquet  # DuckDB is slow to import
-
-        write_parquet(content, path := folder / "input.parquet")
-        return {"path": path}
-    np.save(rhs := folder / "targets.npy", np.asarray(content.targets))
-    if isinstance(content.rows, np.ndarray):
-        np.save(path := folder / "input.npy", content.rows)
-    else:
-        from scipy.sparse import save_npz
-
-        save_npz(path := folder / "input.npz", content.rows.tocsr(), compressed=False)
-    return {"path": path, "rhs": rhs}
+def stored(
+    content: Any, options: Mapping[str, Any], notes: list[str], folder: Path
+) -> dict[str, Any]:
+    """Write the numbers where the `fit_*.py` scripts can read them, and return how to read them."""
+    wanted = {key: value for key, value in options.items() if key in Preparation.model_fields}
+    given = as_numbers(content, validated(Preparation, wanted), notes)
+    rest = {key: value for key, value in options.items() if key not in _OF_TABLES}
+    path = folder / "input.npz"
+    if given.came_sparse:
+        save_npz(path, given.rows, compressed=False)
+        np.save(rhs := folder / "targets.npy", np.asarray(content.targets))
+        return rest | {"path": path, "rhs": rhs}
+    np.savez(path, X=given.rows, y=given.targets, sgdcheck=json.dumps([given.names, notes]))
+    return rest | {"path": path}

@@ -6,24 +6,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sgdcheck.checks import distances
+from sgdcheck.checks.comparisons import method_of, prescribed_schedules
 from sgdcheck.checks.experiment import Case, Context, scheduled
 from sgdcheck.core.arrays import Array
 from sgdcheck.core.grammar import listing, require_known
 from sgdcheck.problems.classes import function_class
 from sgdcheck.problems.problem import Assumption, Problem
 from sgdcheck.problems.regression import is_least_squares, linear_part
-from sgdcheck.solvers.adagrad import adagrad_norm
-from sgdcheck.solvers.prescriptions import staged_schedule, stages_for, tuned_budget, tuned_step
 from sgdcheck.solvers.run import Run
 from sgdcheck.solvers.samplers import Reshuffled, Uniform
 from sgdcheck.solvers.schedules import Decay, Schedule, constant, halving
-from sgdcheck.solvers.sgd import sgd
 
-BASELINE, OWN = "scikit-learn's default", "your own"
+BASELINE, OWN = "scikit-learn's default schedule", "your own"
 _STAGES = 8
-_CLASS = function_class(
-    "smooth, strongly convex, finite sum"
-)  # whose symbols a user's step may use
+# A user's step may use the symbols of this class, and these.
+_CLASS = function_class("smooth, strongly convex, finite sum")
+_MEANINGS = {"B": "the batch size", "t": "the number of updates", "T": "the budget"}
 
 
 @dataclass(frozen=True)
@@ -45,13 +43,12 @@ class Candidate:
 
     def run(self, problem: Problem, batch: int, times: Array, replicates: int) -> Run:
         sampler = Reshuffled(batch) if self.is_reshuffled else Uniform(batch)
-        method = (
-            sgd(self.schedule, sampler)
-            if self.b0 is None
-            else adagrad_norm(self.schedule, self.b0, sampler)
-        )
+        method = method_of([self.schedule, self.b0] if self.b0 else [self.schedule], sampler)
         record = "average-excess" if self.is_averaged else "excess"
         return Run(problem, method, times, (record,), replicates, average_from=int(times[-1]) // 2)
+
+
+Family = Callable[[float], Candidate]  # of its first step
 
 
 def as_printed(value: float) -> float:
@@ -59,8 +56,8 @@ def as_printed(value: float) -> float:
     return float(f"{value:.3g}")
 
 
-def families(problem: Problem, T: int) -> list[Callable[[float], Candidate]]:
-    """List functions from a first step to a candidate. The best of each name is ranked."""
+def families(problem: Problem, T: int) -> list[Family]:
+    """Of those that have one name, only the best is ranked."""
     is_covered = distances.is_covered(problem)
     b0 = as_printed(np.sqrt(problem.start_gradient))
 
@@ -112,21 +109,12 @@ def baseline(problem: Problem) -> Candidate:
 def prescribed(problem: Problem, context: Context, T: int) -> Iterator[Candidate]:
     if not distances.is_covered(problem):
         return
-    constants, eps = distances.constants_of(problem), context.eps * problem.eps0
-    step, needed = tuned_step(eps, *constants), tuned_budget(eps, problem.eps0, *constants)
-    staged = staged_schedule(stages_for(context.eps), problem.eps0, *constants)
-    yield Candidate(
-        "prescribed constant",
-        constant(step),
-        f"{step:.3g}",
-        f"Corollary 1.1, after {needed:.3g} updates",
-    )
-    yield Candidate(
-        "prescribed piecewise",
-        staged.capped(T),
-        f"{staged.steps[0]:.3g} to {staged.steps[-1]:.3g} in {len(staged.steps)} levels",
-        f"Proposition 1.1, after {sum(staged.lengths):.3g} updates",
-    )
+    fixed, staged = prescribed_schedules(problem, context.eps).values()
+    guarantee = f"Corollary 1.1, after {fixed.lengths[0]:.3g} updates"
+    yield Candidate("prescribed constant", fixed.capped(T), f"{fixed.steps[0]:.3g}", guarantee)
+    recipe = f"{staged.steps[0]:.3g} to {staged.steps[-1]:.3g} in {len(staged.steps)} levels"
+    guarantee = f"Proposition 1.1, after {sum(staged.lengths):.3g} updates"
+    yield Candidate("prescribed piecewise", staged.capped(T), recipe, guarantee)
 
 
 def own(problem: Problem, context: Context, T: int) -> Iterator[Candidate]:
@@ -134,15 +122,7 @@ def own(problem: Problem, context: Context, T: int) -> Iterator[Candidate]:
     symbols |= {"T": T, "eps": context.eps * problem.eps0}
     for k, text in enumerate(dict.fromkeys(filter(None, context.own_steps))):
         stepped = replace(context, step=text)
-        with listing(
-            _CLASS.symbols
-            | {
-                "B": "the batch size",
-                "t": "the number of updates",
-                "T": "the budget",
-                "eps": "the target error",
-            }
-        ):
+        with listing(_CLASS.symbols | _MEANINGS | {"eps": "the target error"}):
             require_known(stepped.step_names, [*symbols, "t"], text)
         schedule, _ = scheduled(Case(problem), stepped, constant(0.0), symbols)
         yield Candidate(f"{OWN} {k + 1}" if k else OWN, schedule, " ".join(text.split()))

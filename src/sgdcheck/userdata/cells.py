@@ -1,7 +1,7 @@
 """What a table's cells mean: a column holds numbers or text, and some of its cells are missing."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 from unicodedata import normalize
@@ -9,6 +9,7 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
+from sgdcheck.core.arrays import Array
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.options import Preparation
 
@@ -17,7 +18,7 @@ _DOUBTFUL = ("na", "n/a", "none", "?")
 MISSING = ("nan", "-nan", "null", "#n/a", "#null!", "<na>", "\\n", *_DOUBTFUL)
 # What a table's index is called, if it says where each row stands in a file.
 PLACES = ("line", "row")
-_TRUTHS = {"true": 1.0, "false": 0.0}
+_TRUTHS = ("true", "false")
 _PLAIN_SIGNS = str.maketrans("−\xa0\u202f’", "-  '")
 # Fortran writes its exponents with a D.
 _NUMBER = {
@@ -25,6 +26,9 @@ _NUMBER = {
     for mark in ".,"
 }
 _THOUSANDS = {",": ",", ".": ".", " ": "space", "'": '"\'"'}
+_DOTTED, _WHOLE = re.compile(r"[-+]?\d*\.\d+(e[-+]?\d+)?", re.I), re.compile(r"[-+]?\d+")
+_ANY_SPELLING = re.compile(r"[-+−\d.,'’\sde]+", re.IGNORECASE)
+SAMPLE_ROWS, _CELLS_AT_ONCE, _MOST_LISTED = 1000, 10**6, 8
 
 
 def where(cells: Any, position: int = 0) -> str:
@@ -32,8 +36,18 @@ def where(cells: Any, position: int = 0) -> str:
     return f"{cells.index.name} {cells.index[position]}"
 
 
+def listed(items: Iterable[object]) -> str:
+    names = list(map(repr, items))
+    more = len(names) - _MOST_LISTED
+    return ", ".join(names[:_MOST_LISTED]) + f" and {more:,} more" * (more > 0)
+
+
 def is_text(column: Any) -> bool:
     return not pd.api.types.is_numeric_dtype(column) or pd.api.types.is_complex_dtype(column)
+
+
+def are_texts(table: pd.DataFrame) -> Array:
+    return np.array([is_text(dtype) for dtype in table.dtypes], dtype=bool)
 
 
 def is_counting(column: Any) -> bool:
@@ -46,33 +60,61 @@ def grouped(thousands: str, decimal: str) -> re.Pattern[str]:
     return re.compile(rf"[-+]?[1-9]\d{{0,2}}([{thousands}]\d{{3}})+([{decimal}]\d*)?")
 
 
+def refuse_doubtful_dots(
+    rows: dict[int, list[str]], unit: str, options: Preparation, separator: str = ","
+) -> None:
+    """Refuse 120.000 where it may mean a hundred and twenty thousand."""
+    if options.decimal or options.thousands:
+        return
+    dotted, whole = [], set()
+    for line, row in rows.items():
+        for k, cell in enumerate(row):
+            if grouped(".", ",").fullmatch(cell):
+                dotted.append((line, k, cell))
+            elif _DOTTED.fullmatch(cell):
+                return
+            elif _WHOLE.fullmatch(cell):
+                whole.add(k)
+    # A program that prints 950 without decimals would not print 12.500 with its zeros.
+    padded = [k for _, k, cell in dotted if cell.endswith("0")]
+    is_odd = len(padded) == len(dotted) or not whole.isdisjoint(padded)
+    # Commas between cells point to a decimal dot, and so do three decimals in every column.
+    if dotted and (is_odd or separator == ";" or (whole and separator != ",")):
+        line, _, cell = dotted[0]
+        raise InputError(
+            f"{unit} {line} has {cell!r}, and all numbers with a dot are like it. If the dots "
+            "separate thousands, use --thousands . and if not, --decimal ."
+        )
+
+
 def typed(
     table: pd.DataFrame, wanted: Sequence[int], options: Preparation, notes: list[str]
 ) -> pd.DataFrame:
     """Return these columns, each as floats or as text, with NaN for what is missing."""
-    parsed = [_parsed(column, options) for _, column in table.items()]
+    if table.index.name != "line":  # a text file's dots were looked at while they were still text
+        sample = table.head(SAMPLE_ROWS).loc[:, are_texts(table)].to_numpy(object)
+        rows = ([cell.strip() for cell in row if isinstance(cell, str)] for row in sample)
+        refuse_doubtful_dots(dict(zip(table.index, rows, strict=False)), table.index.name, options)
+    numbers, words = _parsed(table, options)
+    is_stray = ~_is_among(words["word"], MISSING)
+    strays = words[is_stray]
+    counts = np.bincount(strays["column"], minlength=table.shape[1])
+    has_numbers = (~np.isnan(numbers)).sum(axis=0)
     # A file that writes NA for a missing number means the same by it among text.
-    among_numbers = {
-        word
-        for numbers, words in parsed
-        if numbers.notna().sum() > len(_strays(words))
-        for word in words.unique()
-        if word.lower() in _DOUBTFUL
-    }
-    starts_with_words = all(np.isnan(numbers.iloc[0]) for numbers, _ in parsed)
-    columns = []
-    for k in wanted:
-        numbers, words = parsed[k]
-        if (strays := _strays(words)).empty:
-            columns.append(numbers)
-        else:
-            _require_text(numbers, strays, starts_with_words)
-            columns.append(_text(table.iloc[:, k], among_numbers, options, notes))
-    return pd.concat(columns, axis="columns")
+    among_numbers = set(words["word"][~is_stray & (has_numbers > counts)[words["column"]]])
+    texts = [k for k in wanted if counts[k]]
+    for k, own in strays[strays["column"].isin(texts)].groupby("column"):
+        if has_numbers[k] or _ANY_SPELLING.fullmatch(own["word"].iloc[0]):
+            column = pd.Series(numbers[:, k], table.index, name=table.columns[k])
+            _require_text(column, own["word"].set_axis(table.index[own["row"]]))
+    text = _text(table.iloc[:, texts], among_numbers, options, notes).set_axis(texts, axis=1)
+    floats = pd.DataFrame(numbers, table.index, copy=False).drop(columns=texts)
+    both = pd.concat([floats, text], axis="columns")
+    return both[list(wanted)].set_axis(table.columns[list(wanted)], axis="columns")
 
 
-def _parsed(column: Any, options: Preparation) -> tuple[Any, Any]:
-    """Return a column's numbers, and its other cells that are neither empty nor named by --na."""
+def _parsed(table: pd.DataFrame, options: Preparation) -> tuple[Array, pd.DataFrame]:
+    """Return the numbers, and list the other cells that are neither empty nor named by --na."""
     decimal, thousands = options.decimal_mark, options.thousands_mark
 
     @cache
@@ -80,20 +122,30 @@ def _parsed(column: Any, options: Preparation) -> tuple[Any, Any]:
         number = _number(text := _tidy(text), decimal, thousands)
         return (text or np.nan) if number is None else number
 
-    absent = [value(text) for text in options.na or ()]
-    if not is_text(column):
-        numbers = column.astype(float)
-        return numbers.mask(numbers.isin(absent)), column.iloc[:0].astype(object)
-    cells = column.dropna().astype(object)
-    plain = _plain_numbers(cells, decimal)
-    values = cells[plain.isna()].map(str).map(value).astype(object)
-    values, plain = values[~values.isin(absent)], plain[~plain.isin(absent)].dropna()
-    is_word = values.map(type).astype(object) == str  # noqa: E721
-    numbers, words = [plain, values[~is_word].astype(float)], values[is_word]
-    truths = _strays(words).map(lambda word: _TRUTHS.get(word.lower()))
-    if truths.notna().all():
-        numbers, words = [*numbers, truths.astype(float)], words.drop(truths.index)
-    return pd.concat(numbers).reindex(column.index).rename(column.name), words
+    n, are_text = len(table), are_texts(table)
+    numbers = np.full(table.shape, np.nan, order="F")
+    numbers[:, ~are_text] = table.iloc[:, ~are_text].to_numpy(dtype=float, na_value=np.nan)
+    absent, flat, found = [value(text) for text in options.na or ()], numbers.ravel("F"), []
+    # Many short columns are read as one long one, whose index is each cell's place in `flat`.
+    for part in np.array_split(np.flatnonzero(are_text), n * are_text.sum() // _CELLS_AT_ONCE + 1):
+        places = (n * part[:, None] + np.arange(n)).ravel()
+        cells = pd.Series(table.iloc[:, part].to_numpy(object).ravel("F"), places, object).dropna()
+        flat[cells.index] = plain = _plain_numbers(cells, decimal)
+        values = cells[plain.isna()].map(str).map(value).astype(object)
+        is_word = values.map(type).astype(object) == str  # noqa: E721
+        flat[values.index[~is_word]] = values[~is_word].astype(float)
+        found.append(values[is_word & ~values.isin(absent)])
+    flat[np.isin(flat, [number for number in absent if not isinstance(number, str)])] = np.nan
+    words = pd.concat(found)
+    strays = words[~_is_among(words, MISSING)]
+    truths = strays[_is_among(strays, _TRUTHS).groupby(strays.index // n).transform("all")]
+    flat[truths.index] = _is_among(truths, ["true"])
+    column, row = np.divmod((words := words.drop(truths.index)).index.to_numpy(), n)
+    return numbers, pd.DataFrame({"row": row, "column": column, "word": words})
+
+
+def _is_among(words: Any, known: Sequence[str]) -> Any:
+    return words.isin([word for word in words.unique() if word.lower() in known])
 
 
 def _plain_numbers(cells: Any, decimal: str) -> Any:
@@ -121,11 +173,7 @@ def _tidy(cell: object) -> str:
     return normalize("NFC", str(cell).strip())
 
 
-def _strays(words: Any) -> Any:
-    return words[~words.isin([word for word in words.unique() if word.lower() in MISSING])]
-
-
-def _require_text(numbers: Any, strays: Any, starts_with_words: bool) -> None:
+def _require_text(numbers: Any, strays: Any) -> None:
     """Refuse a column of oddly spelt numbers, or of numbers and a few other cells."""
     found = f"column {numbers.name!r} has {strays.iloc[0][:40]!r} in {where(strays)}"
     sample = strays.unique()[:100]
@@ -149,21 +197,25 @@ def _require_text(numbers: Any, strays: Any, starts_with_words: bool) -> None:
     if len(strays) > numbers.notna().sum():
         return
     place, hint = strays.index[0], "name it with --na if it stands for a missing value"
-    if starts_with_words and place == numbers.index[0] > 1:
-        hint = f"use --skip {place - 1} if that is the header, or delete it if it holds units"
-    elif place > numbers.last_valid_index():
+    is_in_a_file = numbers.index.name in PLACES
+    if is_in_a_file and place == numbers.index[0]:
+        hint += ", or use --header two if that row holds units"
+    elif is_in_a_file and place > numbers.last_valid_index():
         hint += f", or use --footer {(numbers.index >= place).sum()} if the table has ended there"
     raise InputError(f"{found}, which is not a number like the rest. Mend it, or {hint}")
 
 
-def _text(column: Any, among_numbers: set[str], options: Preparation, notes: list[str]) -> Any:
-    text = column.astype(object).map(_tidy, na_action="ignore").astype(object)
-    markers = [word for word in text.dropna().unique() if word.lower() in MISSING]
+def _text(
+    table: pd.DataFrame, among_numbers: set[str], options: Preparation, notes: list[str]
+) -> pd.DataFrame:
+    cells = pd.Series(table.to_numpy(object).ravel(), dtype=object).map(_tidy, na_action="ignore")
+    markers = [word for word in cells.dropna().unique() if word.lower() in MISSING]
     kept = [w for w in markers if w.lower() in _DOUBTFUL and w not in among_numbers]
     absent = [word for word in markers if word not in kept] if options.na is None else options.na
-    if kept and options.na is None and options.text != "drop":
+    text = cells.mask(cells.isin(["", *absent])).to_numpy(object).reshape(table.shape)
+    for word in kept if options.na is None and options.text != "drop" else ():
         notes.append(
-            f"In {column.name!r}, {kept[0]!r} counts as a category. If it stands for a missing "
-            f"value, use --na {kept[0]!r}."
+            f"In {listed(table.columns[(text == word).any(axis=0)])}, {word!r} counts as a "
+            f"category. If it stands for a missing value, use --na {word!r}."
         )
-    return text.mask(text.isin(["", *absent]))
+    return pd.DataFrame(text, table.index, dtype=object)

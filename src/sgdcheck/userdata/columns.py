@@ -1,9 +1,8 @@
-"""From a table with names to numbers. Nothing is dropped or recoded without a word."""
+"""Which rows and columns of a table are fitted. Nothing is dropped without a word."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection
 from difflib import get_close_matches
-from typing import Any
 from unicodedata import normalize
 
 import numpy as np
@@ -11,14 +10,11 @@ import pandas as pd
 
 from sgdcheck.core.arrays import Array
 from sgdcheck.core.errors import InputError
-from sgdcheck.core.options import MOST_CATEGORIES, Preparation, Source
-from sgdcheck.userdata.cells import PLACES, is_text, typed, where
-from sgdcheck.userdata.doubts import (
-    doubts_about_columns,
-    doubts_about_levels,
-    doubts_about_rows,
-    is_warning,
-)
+from sgdcheck.core.options import Preparation, Source
+from sgdcheck.userdata.cells import PLACES, are_texts, is_text, listed, typed, where
+from sgdcheck.userdata.doubts import doubts_about_columns, is_warning
+from sgdcheck.userdata.encoding import encoded, example
+from sgdcheck.userdata.totals import labelled_rows, summing_rows
 
 # What pandas and readr call a column that was saved without a name.
 _UNNAMED = re.compile(r"|Unnamed: \d+(\.\d+)*|\.\.\.\d+")
@@ -28,8 +24,8 @@ def split(
     table: pd.DataFrame, options: Preparation, notes: list[str]
 ) -> tuple[Array, Array, list[str]]:
     """Return the features, the target and the features' names. The target may still be text."""
-    whole = filled_rows(table)
-    table = _without_indexes(whole, options, notes)
+    table, labelled = _without_labelled_totals(table, options)
+    table = _without_indexes(table, options, notes)
     if table.shape[1] < 2:
         raise InputError(
             "found one column only, and need features and a target. See --separator, as in "
@@ -38,60 +34,56 @@ def split(
     features, target = _chosen(table, options, notes)
     positions = {name: k for k, name in enumerate(table.columns)}
     table = typed(table, [positions[name] for name in (*features, target)], options, notes)
-    notes += doubts_about_rows(whole, table.select_dtypes("number")) + doubts_about_columns(table)
+    table = _without_totals(table, labelled, options, notes)
+    notes += doubts_about_columns(table)
     try:
-        return _encoded(table, options, notes)
-    except InputError as error:  # the doubt may be the cause: a row of totals often has gaps
+        return encoded(table, options, notes)
+    except InputError as error:  # the doubt may be the cause
         warnings = filter(is_warning, notes)
         raise InputError(". ".join([str(error), " ".join(warnings)]).removesuffix(". ")) from None
 
 
 def whole_matrix(table: pd.DataFrame, options: Source, notes: list[str]) -> Array:
     """Return every column of a table whose targets stand in another file."""
-    whole = filled_rows(table)
-    table = _without_indexes(whole, options, notes) if whole.shape[1] > 1 else whole
+    table, labelled = _without_labelled_totals(table, options)
+    table = _without_indexes(table, options, notes) if table.shape[1] > 1 else table
     table = typed(table, range(table.shape[1]), options, notes)
-    for _, column in table.items():
-        if is_text(column):
+    if (are_text := are_texts(table)).any():
+        column = table.iloc[:, are_text.argmax()]
+        raise InputError(
+            f"with --rhs, {options.path.name} must hold only numbers, but "
+            f"{where(column.dropna())} has {example(column)}"
+        )
+    return np.asarray(_without_totals(table, labelled, options, notes), dtype=float)
+
+
+def _without_labelled_totals(
+    given: pd.DataFrame, options: Preparation
+) -> tuple[pd.DataFrame, pd.Index]:
+    """These go first, since a label such as Total may stand in a column of numbers."""
+    table = filled_rows(given)
+    texts = table.loc[:, are_texts(table)]
+    if is_text(given.index) and len(given) == len(table):
+        texts = pd.concat([pd.Series(list(given.index), table.index), texts], axis="columns")
+    labelled = table.index[:0] if options.totals == "keep" else labelled_rows(texts)
+    return table.drop(labelled), labelled
+
+
+def _without_totals(
+    table: pd.DataFrame, labelled: pd.Index, options: Preparation, notes: list[str]
+) -> pd.DataFrame:
+    if options.totals == "keep":
+        return table
+    summing = summing_rows(table.loc[:, ~are_texts(table)])
+    if places := sorted([*labelled.tolist(), *summing.tolist()]):
+        rows = f"{table.index.name}{'s' * (len(places) > 1)} {listed(places)}"
+        if options.totals == "error":
             raise InputError(
-                f"with --rhs, {options.path.name} must hold only numbers, but "
-                f"{where(column.dropna())} has {_example(column)}"
+                f"there seem to be totals or means of other rows in {rows}. Use --totals drop to "
+                "leave such rows out, or --totals keep if they are data"
             )
-    notes += doubts_about_rows(whole, table)
-    return np.asarray(table, dtype=float)
-
-
-def _encoded(
-    table: pd.DataFrame, options: Preparation, notes: list[str]
-) -> tuple[Array, Array, list[str]]:
-    *features, target = table.columns
-    texts = [name for name in features if is_text(table[name])]
-    if texts and options.text == "error":
-        examples = ", ".join(f"{name!r} ({_example(table[name])}, ...)" for name in texts[:8])
-        has_gaps = options.missing == "error" and table.isna().any(axis=None)
-        raise InputError(
-            f"these columns hold text: {examples}. Use --text drop or --text one-hot, or choose "
-            "--features"
-            + ". Some values are missing too: add --missing drop or --missing mean" * bool(has_gaps)
-            + f". Without --target, the last column, {target!r}, is fitted" * (not options.target)
-        )
-    if texts and options.text == "drop":
-        notes.append(f"Left out the text columns {', '.join(texts)}.")
-        features = [name for name in features if name not in texts]
-    if not features:
-        raise InputError("no feature is left")
-    if is_text(table[target]) and options.loss != "logistic":
-        raise InputError(
-            f"the target {target!r} holds text, such as {_example(table[target])}. Choose a "
-            "--target, or use --loss logistic for two classes"
-        )
-    table = _completed(table[[*features, target]], target, options, notes)
-    for name, column in table.select_dtypes("number").items():
-        if len(infinite := column[np.isinf(column)]):
-            raise InputError(f"column {name!r} is infinite in {where(infinite)}")
-    parts = [_one_hot(table[n], notes) if n in texts else table[n].to_frame() for n in features]
-    matrix = pd.concat(parts, axis="columns")
-    return matrix.to_numpy(dtype=float), table[target].to_numpy(), list(matrix.columns)
+        notes.append(f"Left out the totals or means in {rows}.")
+    return table.drop(summing)
 
 
 def filled_rows(table: pd.DataFrame) -> pd.DataFrame:
@@ -109,17 +101,14 @@ def _tidy_name(name: str) -> str:
     return normalize("NFC", " ".join(name.split()))
 
 
-def _example(column: Any) -> str:
-    return repr(column.dropna().iloc[0][:40])
-
-
 def _without_indexes(table: pd.DataFrame, options: Preparation, notes: list[str]) -> pd.DataFrame:
     """Unnamed columns at the left are indexes. Any other is called by its position."""
     kept: dict[int, str] = {}
-    for k, (name, column) in enumerate(table.items()):
-        if not _UNNAMED.fullmatch(name) or name in (options.target, *(options.features or ())):
+    asked_for = {options.target, *(options.features or ())}
+    for k, name in enumerate(table.columns):
+        if not _UNNAMED.fullmatch(name) or name in asked_for:
             kept[k] = name
-        elif column.isna().all():
+        elif (column := table.iloc[:, k]).isna().all():
             continue
         elif kept:
             kept[k] = name or str(k + 1)
@@ -138,8 +127,8 @@ def _without_indexes(table: pd.DataFrame, options: Preparation, notes: list[str]
 
 
 def _chosen(table: pd.DataFrame, options: Preparation, notes: list[str]) -> tuple[list[str], str]:
-    names = list(table.columns)
-    target = _named(options.target, names) if options.target else names[-1]
+    names = dict.fromkeys(table.columns)
+    target = _named(options.target, names) if options.target else table.columns[-1]
     features = [_named(name, names) for name in options.features or ()] or [
         name for name in names if name != target
     ]
@@ -155,7 +144,7 @@ def _chosen(table: pd.DataFrame, options: Preparation, notes: list[str]) -> tupl
     return features, target
 
 
-def _named(wanted: str, columns: Sequence[str]) -> str:
+def _named(wanted: str, columns: Collection[str]) -> str:
     wanted = _tidy_name(wanted)
     alike = (
         [wanted]
@@ -167,56 +156,3 @@ def _named(wanted: str, columns: Sequence[str]) -> str:
     shown = alike or get_close_matches(wanted, list(columns)) or list(columns)[:30]
     cause = "several columns match" if alike else "there is no column"
     raise InputError(f"{cause} {wanted!r}. The file has {', '.join(map(repr, shown))}")
-
-
-def _completed(
-    table: pd.DataFrame, target: str, options: Preparation, notes: list[str]
-) -> pd.DataFrame:
-    gaps = table.isna()
-    if not gaps.any(axis=None):
-        return table
-    if gaps.all().any():
-        raise InputError(
-            f"column {gaps.all().idxmax()!r} has no values: choose --features and --target"
-            + ". If it holds formulas, open the workbook and save it" * (table.index.name == "row")
-        )
-    if options.missing == "mean":
-        fillable = [name for name in table.select_dtypes("number") if name != target]
-        if count := int(gaps[fillable].sum().sum()):
-            notes.append(f"Filled {count} missing feature values with their columns' means.")
-        table = table.fillna(table[fillable].mean())
-        gaps = table.isna()
-    counts, rows = gaps.sum(), gaps.any(axis="columns")
-    places = ", ".join(
-        f"{name!r} ({count}, first in {where(gaps[gaps[name]])})"
-        for name, count in counts[counts > 0].head(8).items()
-    )
-    if any(is_text(table[name]) for name in counts.index[counts > 0]):
-        places += ". If a word such as NA is a category there, use --na ''"
-    if options.missing == "error":
-        raise InputError(
-            f"{rows.sum()} row(s) have missing or NaN values: {places}. Use --missing drop or "
-            "--missing mean"
-        )
-    if rows.all():
-        raise InputError(f"every row has a missing value: {places}. Choose --features")
-    if rows.any():
-        notes.append(f"Left out {rows.sum()} row(s) with missing values: {places}.")
-    return table[~rows]
-
-
-def _one_hot(column: Any, notes: list[str]) -> pd.DataFrame:
-    levels = sorted(column.unique())
-    doubts = doubts_about_levels(column, levels)
-    if len(levels) > MOST_CATEGORIES:
-        raise InputError(
-            f"column {column.name!r} has {len(levels)} different texts, and at most "
-            f"{MOST_CATEGORIES} are encoded: leave it out with --features"
-        )
-    notes.append(
-        f"Encoded {column.name!r} as {len(levels) - 1} indicator(s), against {levels[0]!r}."
-    )
-    notes += doubts
-    return pd.DataFrame(
-        {f"{column.name}={level}": column == level for level in levels[1:]}, index=column.index
-    )

@@ -1,11 +1,14 @@
 """Reads a user's file into a table, or into a matrix and its targets."""
 
+import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import load_npz
 
 from sgdcheck.core.arrays import Array, Matrix
 from sgdcheck.core.errors import InputError
@@ -33,6 +36,8 @@ _UNREAD = {
     (".xls", ".xlsb", ".ods", ".numbers"): "a spreadsheet: save it as .xlsx or CSV",
     (".zip", ".tar", ".tgz", ".7z", ".rar", ".zst"): "an archive: unpack it",
 }
+# Its third line gives the type of the matrix and its size.
+_HARWELL_BOEING = re.compile(r"[rcpi][suhzr][ae]( +\d+){3,4}\s*$", re.IGNORECASE)
 _BINARY = {
     "parquet": "a Parquet file",
     "xlsx": "an Excel workbook without a password",
@@ -42,10 +47,11 @@ _BINARY = {
 
 @dataclass(frozen=True)
 class System:
-    """A matrix without column names. `targets` is None until a right-hand side is found."""
+    """A matrix that is no table. `targets` is None until a right-hand side is found."""
 
     rows: Matrix
     targets: Array | None = None
+    names: list[str] | None = None
 
 
 def read(source: Source, seed: int, notes: list[str]) -> Any:
@@ -96,6 +102,11 @@ def read_file(source: Source, notes: list[str]) -> Any:
             lines = first_lines(plain, source.skip or 0)
             if kind == "mtx" or (not kind and is_matrix_market(first_lines(plain))):
                 return System(read_matrix_market(plain, notes))
+            if not kind and _HARWELL_BOEING.match("".join(lines[2:3])):
+                raise InputError(
+                    f"{path.name} is in the Harwell-Boeing format, which is not read. Use the "
+                    "matrix in Matrix Market's format (.mtx), which its collection also offers"
+                )
             if kind == "libsvm" or (not kind and is_libsvm(lines)):
                 notes += ["Read as LIBSVM, since its lines look so."] * (not kind)
                 return System(*read_libsvm(plain, source.skip or 0))
@@ -119,7 +130,7 @@ def _binary(source: Source, kind: str, notes: list[str]) -> Any:
             from sgdcheck.userdata.parquet import read_parquet  # DuckDB is slow to import
 
             return read_parquet(source.path, notes)
-        return read_sheet(source, notes) if kind == "xlsx" else _numpy(source.path)
+        return read_sheet(source, notes) if kind == "xlsx" else _numpy(source.path, notes)
     except (InputError, PermissionError, MemoryError):
         raise
     except Exception as error:  # each of these libraries fails in many ways on a damaged file
@@ -129,16 +140,17 @@ def _binary(source: Source, kind: str, notes: list[str]) -> Any:
         ) from error
 
 
-def _numpy(path: Path) -> System:
+def _numpy(path: Path, notes: list[str]) -> System:
     content = np.load(path, allow_pickle=False, mmap_mode="r")
     if isinstance(content, np.ndarray):
         require_size(len(np.atleast_1d(content)), content[:1].size if content.ndim else 1)
         return System(np.array(content))
     require_unpacked_size(path)
     if "format" in content.files:
-        from scipy.sparse import load_npz
-
         return System(load_npz(path))
+    if "sgdcheck" in content.files:  # from `check_data`
+        features, notes[:] = json.loads(content["sgdcheck"].item())
+        return System(content["X"], content["y"], features)
     names = {name.lower(): name for name in content.files}
     for matrix, side in (("x", "y"), ("a", "b")):
         if matrix in names and side in names:

@@ -1,7 +1,9 @@
 """Where a table stands among the first rows of a text file or a sheet, and what its columns are."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
+from itertools import islice, zip_longest
 from statistics import fmean, median_high, mode
 from typing import TypeAlias
 
@@ -10,9 +12,9 @@ import pandas as pd
 
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.options import Source
-from sgdcheck.userdata.cells import MISSING, is_counting, is_text
+from sgdcheck.userdata.cells import MISSING, is_counting, is_text, listed
 
-SAMPLE_ROWS, _SAMPLE_CELLS = 1000, 100
+_SAMPLE_CELLS, _SAMPLE_DEPTH = 100, 20
 # The rows that are not empty, by their line in the file.
 Rows: TypeAlias = dict[int, list[str]]
 _NUMBER = re.compile(r"[-+−]?[.,]?\d([\d.,]|['\s]\d{3})*([eEdD][-+]?\d+)?")
@@ -34,17 +36,24 @@ class Layout:
         if not rows:
             raise InputError(f"{source.path.name} holds no table")
         top, is_header = _top(rows, source, unit)
-        if titles := [row for line, row in rows.items() if line < top]:
+        head = _head(rows, top, source) if is_header else []
+        if titles := [row for line, row in rows.items() if line < min([top, *head])]:
             title = " ".join(filter(None, titles[0]))[:40]
             notes.append(f"Skipped {len(titles)} {unit}(s) above the table, from {title!r}.")
-        below = [line for line in rows if line >= top + is_header]
+        below = [line for line in rows if line >= top and line not in head]
         body = {k: rows[k] for k in below if unit != "line" or not re.match(COMMENT, rows[k][0])}
         if not body:
             cause = ". A quotation mark in it may be unclosed" * ("\n" in "".join(rows[top]))
             raise InputError(f"{source.path.name} has a header, but no rows{cause}")
         if not is_header and not source.header and len(rows[top]) > 1:
             notes.append(f"{unit.title()} {top} is data, so the columns are called 1, 2 and so on.")
-        return cls(_names(rows[top], body) if is_header else None, below[0], body, unit)
+        names = _names([rows[line] for line in head], body) if head else None
+        if names and len(head) > 1:
+            notes.append(
+                f"{unit.title()}s {head[0]} to {head[-1]} are the header, and the columns are "
+                f"called {listed(filter(None, names))}."
+            )
+        return cls(names, below[0], body, unit)
 
     @property
     def most_cells(self) -> int:
@@ -95,7 +104,7 @@ def _top(rows: Rows, source: Source, unit: str) -> tuple[int, bool]:
     The header is the widest row of words above the data. A comment is one only if nothing else is.
     """
     if source.skip is not None and source.header:
-        return min(rows), source.header == "yes"
+        return min(rows), source.header != "no"
     filled = {line: sum(map(bool, row)) for line, row in rows.items()}
     lower = list(rows)[len(rows) // 2 :]
     width, cells = median_high(filled[k] for k in lower), max(len(rows[k]) for k in lower)
@@ -125,7 +134,35 @@ def _top(rows: Rows, source: Source, unit: str) -> tuple[int, bool]:
             f"{unit} {data[0]}, {', '.join(rows[data[0]][:6])[:80]!r}, {cause}, and may be names "
             f"or data: say --header yes or --header no, or --skip the {unit}s above the table"
         )
-    return data[0], source.header == "yes"
+    return data[0], source.header in ("yes", "two")
+
+
+def _head(rows: Rows, top: int, source: Source) -> list[int]:
+    """Return the header's lines: `top`, any groups' names above it, and any units below it."""
+    below = [line for line in rows if line > top and not re.match(COMMENT, rows[line][0])]
+    absent = {"", *MISSING, *(word.lower() for word in source.na or ())}
+    head, own, upper = [top], rows[top], rows.get(top - 1, [])
+    for k, line in enumerate(below):
+        row, lower = rows[line], [rows[other] for other in below[k + 1 : k + _SAMPLE_DEPTH]]
+        columns = islice(zip_longest(row, *lower, fillvalue=""), _SAMPLE_CELLS)
+        has_words_over_numbers = any(
+            cell.lower() not in absent and 2 * sum(map(_is_number, rest)) > len(rest)
+            for cell, *rest in columns
+        )
+        if any(map(_is_number, row)) or not has_words_over_numbers:
+            break
+        head.append(line)
+    # A title would lend its words to an index that has no name.
+    has_index = [rows[line][0] for line in below[:3]] in (list("012"), list("123"))
+    gaps = [over for name, over in islice(zip(own, upper), has_index, None) if not name]  # noqa: B905
+    is_ambiguous = any(name and count > 1 for name, count in Counter(own).items())
+    if 1 < sum(map(bool, upper)) <= len(own) and (any(gaps) or is_ambiguous):
+        return [top - 1, *head]
+    return head + below[: source.header == "two" and len(head) == 1]
+
+
+def _is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell)) or cell.lower() in ("inf", "-inf", "true", "false")
 
 
 def _likeness(line: int, rows: Rows) -> float:
@@ -134,7 +171,7 @@ def _likeness(line: int, rows: Rows) -> float:
     below = [row for other, row in rows.items() if other > line and row != own]
 
     def is_like(k: int) -> bool:
-        if own[k].lower() in ("inf", "-inf", "true", "false") or _NUMBER.fullmatch(own[k]):
+        if _is_number(own[k]):
             return True
         shape = re.compile(r"\d+".join(map(re.escape, re.split(r"\d+", own[k]))))
         return any(k < len(row) and shape.fullmatch(row[k]) for row in below)
@@ -162,8 +199,22 @@ def _doubt(line: int, rows: Rows) -> str:
     return "counts upwards" * (is_even and len(below) > 2 and not any(map(whole, below)))
 
 
-def _names(header: list[str], body: Rows) -> list[str]:
-    """NumPy's savetxt puts "# " before its header."""
+def _names(head: list[list[str]], body: Rows) -> list[str]:
+    header = head[0] if len(head) == 1 else _merged(*head[:2])
+    # NumPy's savetxt puts "# " before its header.
     if header[0] == "#" and len(header) > len(body[min(body)]):
         return header[1:]
     return [header[0].removeprefix("# "), *header[1:]]
+
+
+def _merged(upper: list[str], lower: list[str]) -> list[str]:
+    """Names stand above their units, but below the name of a group, which spans several columns."""
+    pairs = list(zip_longest(upper, lower, fillvalue=""))
+    uppers, lowers = Counter(upper), Counter(lower)
+    if all(uppers[over] == 1 if over else not under for over, under in pairs):
+        return upper
+    groups = pd.Series([over or None for over, _ in pairs]).ffill().fillna("")
+    return [
+        f"{group} {under}".strip() if under and lowers[under] > 1 else under or over
+        for group, (over, under) in zip(groups, pairs, strict=True)
+    ]

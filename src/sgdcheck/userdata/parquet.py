@@ -8,7 +8,6 @@ from typing import Any
 import duckdb
 import pandas as pd
 
-from sgdcheck.userdata.cells import is_text
 from sgdcheck.userdata.limits import require_size
 
 
@@ -19,6 +18,7 @@ def read_parquet(path: Path, notes: list[str]) -> pd.DataFrame:
     table = relation.df()
     described = dict(_rows("select key, value from parquet_kv_metadata(?)", literal))
     names = [name for (name,) in _rows("select name from parquet_schema(?)", literal)[1:]]
+    # The scripts in some `--out` folders read a table of ours, whose names are stored apart.
     names = json.loads(described[b"names"]) if b"sgdcheck" in described else names
     if len(names) == table.shape[1]:  # which nested columns prevent
         table.columns = names
@@ -26,23 +26,6 @@ def read_parquet(path: Path, notes: list[str]) -> pd.DataFrame:
     if index := [n for n in table.columns if n in stored or n.startswith("__index_level_")]:
         notes.append(f"Left out the data frame's index, {', '.join(index)}.")
     return table.drop(columns=index)
-
-
-def write_parquet(table: pd.DataFrame, path: Path) -> None:
-    """Write a table for `read_parquet`. Whatever is no number is stored as text."""
-    columns = {
-        f"c{k}": column.astype(object).map(str, na_action="ignore").astype("string")
-        if is_text(column)
-        else column.astype(float)
-        for k, (_, column) in enumerate(table.reset_index(drop=True).items())
-    }
-    names = json.dumps([str(name) for name in table.columns])
-    path_text, names_text = (text.replace("'", "''") for text in (str(path), names))
-    with duckdb.connect() as connection:
-        connection.register("stored", pd.DataFrame(columns))
-        connection.execute(
-            f"copy stored to '{path_text}' (kv_metadata {{sgdcheck: '1', names: '{names_text}'}})"
-        )
 
 
 def _rows(query: str, path: str) -> list[Any]:

@@ -1,64 +1,50 @@
 """From a table or a matrix to a problem. The data is changed only on request."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy.sparse import coo_array
 
 from sgdcheck.core.arrays import Array, Matrix
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.options import Preparation, Source
 from sgdcheck.problems.losses import LOGISTIC, SQUARED
-from sgdcheck.problems.problem import Problem
-from sgdcheck.problems.regression import linear_part, regression
+from sgdcheck.problems.regression import regression
 from sgdcheck.problems.rows import as_rows, is_dense, row_norms2
-from sgdcheck.problems.spectrum import is_factorised
 from sgdcheck.userdata.columns import split
+from sgdcheck.userdata.difficulties import about_hardness, about_scaling
 from sgdcheck.userdata.doubts import is_warning
 from sgdcheck.userdata.files import System, as_table, read
 from sgdcheck.userdata.limits import require_size
-from sgdcheck.userdata.prepared import Prepared
-from sgdcheck.userdata.scaling import as_flags, changed, has_constant, mending
+from sgdcheck.userdata.prepared import Numbers, Prepared
+from sgdcheck.userdata.scaling import Scaling, changed, stored_alike
 
 # Squares of squares of larger numbers overflow.
 _LARGEST_VALUE = 1e50
-_ILL_CONDITIONED = 1e8
-_ROUNDING = 1e-9
 
 
-def prepare(content: Any, options: Preparation, notes: list[str]) -> Prepared:
-    """`content` is a data frame or a `System`."""
-    given, targets, names = as_numbers(content, options, notes)
-    rows, centres, scales = changed(given, options.standardize, options.intercept)
-    if options.standardize:
-        notes.append(
-            "Scaled each feature to variance 1"
-            + (
-                " and mean 0."
-                if is_dense(rows)
-                else ", without centring, so that the data stays sparse."
-            )
-        )
-    if np.any(np.abs(centres) > _ROUNDING * scales) and not has_constant(rows):
-        notes.append(
-            "Warning: centring needs --intercept. Without one, the fit can be far worse than on "
-            "the features as they were."
-        )
-    if options.loss == "squared" and len(targets) > 4 and len(np.unique(targets)) == 2:
-        notes.append("The target has two values. If they are classes, see --loss logistic.")
+def prepared_file(source: Source, seed: int) -> Prepared:
+    notes: list[str] = []
+    given = as_numbers(read(source, seed, notes), source, notes)
+    return prepare(replace(given, rows=stored_alike(given.rows)), source)
+
+
+def prepare(given: Numbers, options: Preparation) -> Prepared:
+    scaling = Scaling.of(given.rows)
+    rows, targets = changed(given.rows, given.targets, options, scaling)
     if not row_norms2(rows).any():
-        raise InputError("every feature is 0 in every row")
+        cause = ", once the constant ones are centred: add --intercept" * options.standardize
+        raise InputError(f"every feature is 0 in every row{cause}")
     loss = LOGISTIC if options.loss == "logistic" else SQUARED
     problem = regression("your data", rows, targets, loss, options.ridge)
-    names = [*names, *["(intercept)"] * options.intercept]
-    notes += _difficulties(problem)
-    warnings_first = sorted(notes, key=lambda note: not is_warning(note))
-    return Prepared(problem, names, centres, scales, options.intercept, warnings_first)
+    data = Prepared(problem, given, options, scaling, [])
+    notes = [*given.notes, *about_scaling(data), *about_hardness(data)]
+    return replace(data, notes=sorted(notes, key=lambda note: not is_warning(note)))
 
 
-def as_numbers(
-    content: Any, options: Preparation, notes: list[str]
-) -> tuple[Matrix, Array, list[str]]:
-    """The features as they are given, the targets, and the features' names."""
+def as_numbers(content: Any, options: Preparation, notes: list[str]) -> Numbers:
+    """`content` is a data frame or a `System`."""
     if isinstance(content, System):
         rows, labels, names = _unnamed(content, options)
         if options.na and not is_dense(rows):
@@ -76,7 +62,7 @@ def as_numbers(
     rows = as_rows(rows)
     targets = _signs(labels, notes) if options.loss == "logistic" else labels.astype(float)
     _require_finite(rows, targets, names)
-    return rows, targets, names
+    return Numbers(rows, targets, names, notes, came_sparse=not is_dense(rows))
 
 
 def _unnamed(system: System, options: Preparation) -> tuple[Matrix, Array, list[str]]:
@@ -98,7 +84,7 @@ def _unnamed(system: System, options: Preparation) -> tuple[Matrix, Array, list[
         )
     if targets.dtype.kind not in "biuf" and options.loss != "logistic":
         raise InputError("the targets are text: use --loss logistic for two classes")
-    return rows, targets.ravel(), [str(k + 1) for k in range(rows.shape[1])]
+    return rows, targets.ravel(), system.names or [str(k + 1) for k in range(rows.shape[1])]
 
 
 def _signs(labels: Array, notes: list[str]) -> Array:
@@ -115,69 +101,12 @@ def _signs(labels: Array, notes: list[str]) -> Array:
 
 
 def _require_finite(rows: Matrix, targets: Array, names: list[str]) -> None:
-    entries = rows.ravel() if is_dense(rows) else rows.data
-    for values, is_target in ((entries, False), (targets, True)):
-        if not max(values.max(initial=0), -values.min(initial=0)) < _LARGEST_VALUE:
-            k = int(np.argmin(np.abs(values) < _LARGEST_VALUE))
-            if is_target:
-                row, column = k, "the target"
-            elif is_dense(rows):
-                row, column = k // len(names), f"column {names[k % len(names)]!r}"
-            else:
-                row, column = (
-                    int(np.searchsorted(rows.indptr, k, "right")) - 1,
-                    f"column {names[rows.indices[k]]!r}",
-                )
+    for part, columns in ((rows, names), (targets[:, None], ["(target)"])):
+        if not max(part.max(), -part.min()) < _LARGEST_VALUE:
+            cells = coo_array(part)
+            k = int(np.argmin(np.abs(cells.data) < _LARGEST_VALUE))
             raise InputError(
-                f"{column} is {values[k]:g} in data row {row + 1}; values must be finite and "
-                f"below {_LARGEST_VALUE:g}"
-                + (". See --missing" if np.isnan(values[k]) and is_dense(rows) else "")
+                f"column {columns[cells.col[k]]!r} is {cells.data[k]:g} in data row "
+                f"{cells.row[k] + 1}; values must be finite and below {_LARGEST_VALUE:g}"
+                + (". See --missing" if np.isnan(cells.data[k]) and is_dense(rows) else "")
             )
-
-
-def _difficulties(problem: Problem) -> list[str]:
-    model, constants, notes = linear_part(problem), problem.constants, []
-    if zero_rows := int(np.sum(model.norms2 == 0)):
-        notes.append(
-            f"{zero_rows} row(s) are all zero. They stay in F, and Kaczmarz never draws them."
-        )
-    if problem.minimiser is None:
-        notes.append(
-            f"The classes are {'partly ' * (constants.F_star > 0)}separable, so F has no "
-            "minimiser, and F_star is its infimum. With a --ridge it has one, which fits less "
-            "closely."
-        )
-    elif constants.mu == 0:
-        cause = _why_flat(problem)
-        notes.append(
-            f"{cause}, so mu = 0 and the theorems that need strong convexity do not apply. "
-            "With a --ridge they do, to another problem, whose minimiser fits less closely."
-        )
-    elif (condition := constants.L_max / constants.mu) > _ILL_CONDITIONED:
-        cure = mending(model.rows)
-        hint = f"Try {as_flags(cure)}." if cure["standardize"] else "Some features are much alike."
-        if model.ridge:  # it weighs otherwise on other scales, and the fit may get worse
-            hint = "`sgdcheck data` measures whether standardising helps."
-        notes.append(f"L/mu is {condition:.2g}, so SGD may need that many updates. {hint}")
-    if not is_factorised(model.rows):
-        notes.append(
-            "At this size L_F is an upper bound, and mu a lower bound: the ridge alone. Every "
-            "theorem stays valid."
-        )
-    return notes
-
-
-def _why_flat(problem: Problem) -> str:
-    model = linear_part(problem)
-    if model.loss == LOGISTIC:
-        return "The logistic loss is not strongly convex"
-    if problem.d > problem.n:
-        return f"There are more features ({problem.d}) than rows ({problem.n})"
-    if is_factorised(model.rows):
-        return "The features are linearly dependent"
-    return "The matrix is too large for its smallest singular value to be bounded"
-
-
-def prepared_file(source: Source, seed: int) -> Prepared:
-    notes: list[str] = []
-    return prepare(read(source, seed, notes), source, notes)

@@ -9,7 +9,8 @@ import pandas as pd
 
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.options import Source
-from sgdcheck.userdata.layout import SAMPLE_ROWS, Layout
+from sgdcheck.userdata.cells import SAMPLE_ROWS
+from sgdcheck.userdata.layout import Layout
 from sgdcheck.userdata.limits import MOST_WORKBOOK_BYTES, require_size, require_unpacked_size
 
 

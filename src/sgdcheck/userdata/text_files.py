@@ -22,8 +22,8 @@ import pandas as pd
 
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.options import Source
-from sgdcheck.userdata.cells import grouped
-from sgdcheck.userdata.layout import COMMENT, SAMPLE_ROWS, Layout, Rows
+from sgdcheck.userdata.cells import SAMPLE_ROWS, are_texts, refuse_doubtful_dots
+from sgdcheck.userdata.layout import COMMENT, Layout, Rows
 from sgdcheck.userdata.limits import require_bytes
 
 COMPRESSIONS: dict[str, Callable[..., IO[Any]]] = {
@@ -103,10 +103,9 @@ def read_table(plain: Path, source: Source, notes: list[str]) -> pd.DataFrame:
     if len(separator.encode()) != 1 or separator in '"\r\n':
         raise InputError("--separator takes one ASCII character, or the word tab or space")
     layout = Layout.of(_rows(lines, separator, skip), source, "line", notes)
-    if separator == ";" and not (source.decimal or source.thousands):
-        _refuse_doubtful_dots(layout.body)
     above = layout.start - 1
     _blank_comments(plain, above, notes)
+    refuse_doubtful_dots(layout.body | _dotted(plain, separator, above), "line", source, separator)
     with plain.open(encoding="utf-8") as file, warnings.catch_warnings():
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
         for _ in range(above):
@@ -131,6 +130,9 @@ def read_table(plain: Path, source: Source, notes: list[str]) -> pd.DataFrame:
                 f'a quotation mark (") in line {above + 1 + (int(found[1]) if found else 0)} or '
                 "later is never closed"
             ) from None
+    # The copy joins the columns of one plain type in a block, which makes wide tables quick.
+    texts = table.loc[:, are_texts(table)].astype(object)
+    table = table.drop(columns=texts.columns).join(texts).copy().sort_index(axis="columns")
     table.index += layout.start
     with plain.open("rb") as raw:
         if sum(1 for _ in raw) > above + len(table):
@@ -191,19 +193,18 @@ def _separator(lines: list[str], source: Source) -> str:
 
     is_quoted = any(',"' in line or '",' in line for line in lines)
     # Decimal commas can cut lines as evenly as the separator does, so the comma comes last.
-    signs = "\t;|" + "," * ("," not in (source.decimal_mark, source.thousands) or is_quoted)
+    signs = "\t;|" + "," * ("," not in (source.decimal, source.thousands) or is_quoted)
     return max(" " + signs, key=lambda sign: 0.5 if sign == " " else evenness(sign))
 
 
-def _refuse_doubtful_dots(body: Rows) -> None:
-    """Refuse 120.000 between semicolons, where it may mean a hundred and twenty thousand."""
-    cells = [(line, cell) for line, row in body.items() for cell in row]
-    dotted = [(line, cell) for line, cell in cells if re.fullmatch(r"[-+]?\d*\.\d+", cell)]
-    if dotted and all(grouped(".", ",").fullmatch(cell) for _, cell in dotted):
-        raise InputError(
-            "line {} has {!r}, and all numbers with a dot are like it. If the dots separate "
-            "thousands, use --thousands . and if not, --decimal .".format(*dotted[0])
-        )
+def _dotted(plain: Path, separator: str, above: int) -> Rows:
+    """Return the first rows with a dot, which may stand far down in a sorted table."""
+    with plain.open(encoding="utf-8") as file:
+        lines = ((k, line) for k, line in enumerate(file, 1) if k > above and "." in line)
+        return {
+            k: [cell.strip(' "\n') for cell in line.split(separator.strip(" ") or None)]
+            for k, line in islice(lines, SAMPLE_ROWS)
+        }
 
 
 def _blank_comments(plain: Path, above: int, notes: list[str]) -> None:

@@ -2,61 +2,72 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
-from sgdcheck.checks.budget import is_small
+from sgdcheck.checks.budget import is_small, larger_budgets
 from sgdcheck.checks.experiment import Context
 from sgdcheck.core.cores import shared_out
 from sgdcheck.core.seeds import derive
 from sgdcheck.problems.problem import Problem
-from sgdcheck.userdata.candidates import Candidate, as_printed, families
+from sgdcheck.solvers.ensemble import simulate
+from sgdcheck.solvers.tuning import tune
+from sgdcheck.userdata.candidates import Candidate, Family, as_printed, families
 
-# In powers of 2 about the step 1/L_mean: where the search starts, and how far it may go.
-_GRID, _FARTHEST = range(-12, 9, 2), 24
-_NEIGHBOURS = (-1, -0.5, 0.5, 1)
+# The first steps that are tried, in powers of 2 about 1/L_mean.
+_GRID, _COARSE_GRID = range(-12, 9, 2), (-8, -4, -2)
 # A step is unstable if a run has this many times the starting loss after its first eighth.
 _SWOLLEN = 10
+# On noisy data these two keep gaining from more updates.
+_PATIENT_FAMILIES = ("piecewise", "tail average")
 
 
 def tuned(problem: Problem, context: Context, T: int) -> list[Candidate]:
     """Tune each family, both with replacement and reshuffled."""
-    from sgdcheck.solvers.ensemble import simulate  # numba is slow to import
+    excess = cache(partial(_excess, problem, context, T, 8 if is_small(problem) else 3))
+    unit = _unit(problem, context)
 
-    constants, times = problem.constants, np.array([-(-T // 8), T])
-    unit = min(context.batch / constants.L_mean, 4 / constants.L_F)
-    replicates = 8 if is_small(problem) else 3
-
-    @cache
-    def loss(candidate: Candidate) -> float:
-        run = replace(candidate.run(problem, context.batch, times, replicates), stream="tuning")
-        early, last = simulate(run, derive(context.seed))[run.record[0]]
-        is_stable = early.max() <= _SWOLLEN * (problem.Delta + constants.F_star)
-        return float(last.mean()) if is_stable else np.inf
-
-    def pair(build: Callable[[float], Candidate]) -> dict[Candidate, float]:
-        def at(power: float) -> Candidate:
-            return build(as_printed(unit * 2.0**power))
-
-        first = _least(lambda power: loss(at(power)), _GRID)
-        second = _least(lambda power: loss(at(power).reshuffled()), [first])
-        return {candidate: loss(candidate) for candidate in (at(first), at(second).reshuffled())}
+    def pair(family: Family) -> dict[Candidate, float]:
+        step = _best_step(lambda step: excess(family(step)), unit, _GRID)
+        other = _best_step(lambda step: excess(family(step).reshuffled()), step, [0])
+        return {each: excess(each) for each in (family(step), family(other).reshuffled())}
 
     losses = {c: x for both in shared_out(pair, families(problem, T)) for c, x in both.items()}
-    best: dict[str, Candidate] = {}
-    for candidate in losses:
-        rival = best.get(candidate.name, candidate)
-        best[candidate.name] = min(rival, candidate, key=losses.__getitem__)
-    return list(best.values())
+    worst_first = sorted(losses, key=losses.__getitem__, reverse=True)
+    return list({candidate.name: candidate for candidate in worst_first}.values())
 
 
-def _least(loss: Callable[[float], float], start: Iterable[float]) -> float:
-    """Goes on until the neighbours on both sides are worse, and so past the edge of any grid."""
-    tried = set(start)
-    while True:
-        best = min(sorted(tried), key=loss)
-        near = {best + shift for shift in _NEIGHBOURS if abs(best + shift) <= _FARTHEST}
-        if near <= tried:
-            return best
-        tried |= near
+def with_more_updates(problem: Problem, context: Context, target: float) -> dict[int, float]:
+    """Return the excess loss at ever larger budgets, until it is below the target."""
+
+    def reached(T: int, family: Family) -> float:
+        excess = cache(lambda step: _excess(problem, context, T, 3, family(step).reshuffled()))
+        return excess(_best_step(excess, _unit(problem, context), _COARSE_GRID))
+
+    found = {}
+    for T in larger_budgets(problem, context.budget or 0, context.batch):
+        patient = [each for each in families(problem, T) if each(1.0).family in _PATIENT_FAMILIES]
+        found[T] = min(shared_out(partial(reached, T), patient))
+        if found[T] <= target:
+            break
+    return found
+
+
+def _unit(problem: Problem, context: Context) -> float:
+    return min(context.batch / problem.constants.L_mean, 4 / problem.constants.L_F)
+
+
+def _best_step(excess: Callable[[float], float], unit: float, powers: Iterable[float]) -> float:
+    grid = [(power,) for power in powers]
+    (best,) = tune(lambda power: excess(as_printed(unit * 2.0 ** power[0])), grid, (1,), halvings=1)
+    return as_printed(unit * 2.0**best)
+
+
+def _excess(
+    problem: Problem, context: Context, T: int, replicates: int, candidate: Candidate
+) -> float:
+    run = candidate.run(problem, context.batch, np.array([-(-T // 8), T]), replicates)
+    early, last = simulate(replace(run, stream="tuning"), derive(context.seed))[run.record[0]]
+    is_stable = early.max() <= _SWOLLEN * (problem.Delta + problem.constants.F_star)
+    return max(float(last.mean()), 0.0) if is_stable and np.isfinite(last).all() else np.inf

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 import sgdcheck
+from sgdcheck.checks.comparisons import method_of
 
 sys.stderr = open(snakemake.log[0], "w")
 TARGET = 1e-6  # for the squared gradient norm
@@ -14,15 +15,9 @@ STAY = 200  # a long step can pass the target by luck, so a run must stay there 
 RATIOS, MOST_UPDATES = snakemake.params.b0, snakemake.params.most_updates
 
 
-def method(eta, b0=None):
-    """A setting is a fixed step size, or AdaGrad-Norm's eta and b0."""
-    exact = sgdcheck.FullBatch()
-    return sgdcheck.sgd(eta, exact) if b0 is None else sgdcheck.adagrad_norm(eta, b0, exact)
-
-
 def hitting_time(problem, setting, limit=MOST_UPDATES, check=False):
     """Return the update from which the target holds, or infinity: the one rule of success."""
-    tried, record = method(*setting), ["steps", "least-gradient", "excess"]
+    tried, record = method_of(setting, sgdcheck.FullBatch()), ["steps", "least-gradient", "excess"]
     end = sgdcheck.run(problem, tried, [limit], record=record, stop_at=TARGET, check=check)
     first, least_gradient, excess = (end[name].item() for name in record)
     # A run that was flung far out, where a nonconvex function is flat again, does not count.

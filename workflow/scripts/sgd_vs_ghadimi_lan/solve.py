@@ -8,17 +8,23 @@ import pandas as pd
 
 import sgdcheck
 from sgdcheck import ghadimi_lan_step
+from sgdcheck.checks.comparisons import (
+    ADAGRAD,
+    GHADIMI_LAN,
+    SGD,
+    WITH_DELTA,
+    method_of,
+    noisy_settings,
+)
 
 sys.stderr = open(snakemake.log[0], "w")
 HORIZONS, B0, REPLICATES = snakemake.params.T, snakemake.params.b0, snakemake.params.replicates
 FACTORS, WRONG_AT = 10.0 ** np.arange(-3, 3.1, 0.5), 1000  # on a constant, and the T for them
-GHADIMI_LAN, WITH_DELTA = "Ghadimi-Lan", "Ghadimi-Lan, knowing Δ"
-SGD, ADAGRAD = "SGD, step 1/L", "AdaGrad-Norm, η = 1"
 
 
 def run(problem, setting, times, record):
     """A setting is SGD's step size, or AdaGrad-Norm's eta and b0. All share their draws."""
-    method = sgdcheck.adagrad_norm(*setting) if setting[1:] else sgdcheck.sgd(*setting)
+    method = method_of(setting)
     draws = {"seed": (snakemake.params.seed, problem.name.removesuffix(" Cauchy"))}
     return sgdcheck.run(
         problem, method, times, record=record, replicates=REPLICATES, check=True, **draws
@@ -55,12 +61,7 @@ for problem in map(sgdcheck.load_problem, snakemake.input.problems):
     own = tuned[(tuned["problem"] == problem.name) & np.isclose(tuned["sigma"], sigma, 1e-9, 0)]
     for best in own.itertuples():
         T = best.T
-        settings = {
-            GHADIMI_LAN: (ghadimi_lan_step(L, sigma, T),),
-            WITH_DELTA: (ghadimi_lan_step(L, sigma, T, problem.Delta),),
-            SGD: (1 / L,),
-            ADAGRAD: (1.0, B0),
-        }
+        settings = noisy_settings(problem, sigma, T, B0)
         # A tuned method falls back on its prescribed settings where those do better.
         fixed = (best.step,), settings[GHADIMI_LAN], settings[WITH_DELTA]
         adaptive = (best.eta, best.b0), settings[ADAGRAD]

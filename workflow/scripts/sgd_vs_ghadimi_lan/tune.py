@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 import sgdcheck
+from sgdcheck.checks.comparisons import method_of
 
 sys.stderr = open(snakemake.log[0], "w")
 HORIZONS, SEED = snakemake.params.T, snakemake.params.seed
@@ -22,8 +23,7 @@ def tuned(problem):
     def medians(powers, count):
         """One trial serves all horizons that have this number of runs."""
         times = [T for T in HORIZONS if counts[T] == count]
-        setting = [10.0**power for power in powers]
-        method = sgdcheck.adagrad_norm(*setting) if setting[1:] else sgdcheck.sgd(*setting)
+        method = method_of([10.0**power for power in powers])
         draws = {"seed": (SEED, problem.name.removesuffix(" Cauchy")), "stream": "tuning"}
         record = ["least-gradient", "excess"]
         runs = sgdcheck.run(problem, method, times, record=record, replicates=count, **draws)
