@@ -145,6 +145,27 @@ def test_dots_that_may_mark_thousands(tmp_path, separator, rows):
     assert sgdcheck.read_data(path, decimal=".")[1][-1] == 353.4
 
 
+@pytest.mark.parametrize("options", [{}, {"decimal": ","}])
+def test_a_decimal_mark_that_another_column_rules_out_is_not_suggested(tmp_path, options):
+    path = saved(tmp_path / "t.csv", "area;price\n50,5;120.000\n65,5;180.500\n")
+    with pytest.raises(InputError, match=r"--thousands \.") as refusal:
+        sgdcheck.constants(path, **options)
+    assert "--decimal ." not in str(refusal.value)
+    assert_read_as([[50.5, 120_000], [65.5, 180_500]], path, thousands=".", **options)
+    with pytest.raises(InputError, match="the other decimal mark in another column"):
+        sgdcheck.constants(saved(path, "area;rate\n50,5;0.25\n65,5;0.5\n"), **options)
+
+
+def test_an_empty_column_is_neither_a_total_nor_a_copy_of_the_target():
+    table = pd.DataFrame(
+        {"area": [1] * 6 + [42, 32, 59, 168, 140, 75], "rooms": [0] * 6 + [4, 4, 2, 4, 5, 3]}
+    )
+    table = table.assign(price=[950, 800, 990, 700, 850, 900, *range(159_100, 500_000, 60_500)])
+    with pytest.raises(InputError) as refusal:
+        sgdcheck.constants(table.assign(remarks=np.nan))
+    assert not re.search("totals|target itself", str(refusal.value))
+
+
 def test_dots_among_text_cells_and_plain_decimals(tmp_path):
     frame = pd.DataFrame({"area": [1, 43], "price": ["950", "128.000"]})
     with pytest.raises(InputError, match=r"data row 2 has '128\.000'"):

@@ -21,6 +21,8 @@ from sgdcheck.userdata.ranking import Ranking
 from sgdcheck.userdata.trials import DIVERGED
 
 _RATIOS, _BATCHES, _REPLICATES = np.logspace(-6, 2, 9), (4, 16), 6
+# A panel spans ten decades at most, and a run that has converged must stay in sight.
+_FLOOR = 1e-8
 
 
 def figures_of(advice: Advice | None) -> list[DeclaredFigure]:
@@ -79,14 +81,15 @@ def schedules(ranking: Ranking) -> Figure:
     "gd-against-adagrad",
     title="A fixed step against AdaGrad",
     caption="The excess loss left by the same number of full gradients. A cross marks a run that "
-    "ended above its start.",
+    "ended above its start, and shares below 10⁻⁸ are drawn at 10⁻⁸.",
 )
 def batch_methods(ranking: Ranking) -> Figure:
     problem = ranking.problem
     # With this numerator the first update is as long as that of the step 1/L, whatever the units.
     eta = np.sqrt(problem.start_gradient) / problem.constants.L_F
     table = comparisons.b0_sweep(problem, _RATIOS, [affordable_passes(problem)], "excess", eta)
-    rows = _curves(table, table["excess"] / problem.Delta, 1).assign(ratio=table["b0/(eta*L)"])
+    shares = np.maximum(table["excess"] / problem.Delta, _FLOOR)
+    rows = _curves(table, shares, 1).assign(ratio=table["b0/(eta*L)"])
     drawn, (axes,) = panels("")
     plot_runs(axes, rows, "ratio", xlabel=r"$b_0/(\eta L)$", ylabel=r"$(F(w_T)-F^*)/\Delta$")
     return drawn

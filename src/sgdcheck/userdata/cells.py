@@ -27,6 +27,7 @@ _NUMBER = {
 }
 _THOUSANDS = {",": ",", ".": ".", " ": "space", "'": '"\'"'}
 _DOTTED, _WHOLE = re.compile(r"[-+]?\d*\.\d+(e[-+]?\d+)?", re.I), re.compile(r"[-+]?\d+")
+_COMMA_DECIMAL = re.compile(r"[-+]?[\d.]+,(\d\d?|\d{4,})")
 _ANY_SPELLING = re.compile(r"[-+−\d.,'’\sde]+", re.IGNORECASE)
 SAMPLE_ROWS, _CELLS_AT_ONCE, _MOST_LISTED = 1000, 10**6, 8
 
@@ -81,9 +82,11 @@ def refuse_doubtful_dots(
     # Commas between cells point to a decimal dot, and so do three decimals in every column.
     if dotted and (is_odd or separator == ";" or (whole and separator != ",")):
         line, _, cell = dotted[0]
+        has_commas = any(any(map(_COMMA_DECIMAL.fullmatch, row)) for row in rows.values())
         raise InputError(
             f"{unit} {line} has {cell!r}, and all numbers with a dot are like it. If the dots "
-            "separate thousands, use --thousands . and if not, --decimal ."
+            "separate thousands, use --thousands . and if not, "
+            + ("save the file with one decimal mark" if has_commas else "--decimal .")
         )
 
 
@@ -103,10 +106,15 @@ def typed(
     # A file that writes NA for a missing number means the same by it among text.
     among_numbers = set(words["word"][~is_stray & (has_numbers > counts)[words["column"]]])
     texts = [k for k in wanted if counts[k]]
+    # In a text file, the decimal mark that one column needs binds the others.
+    is_bound = table.index.name == "line" and np.any(
+        np.nan_to_num(numbers[:SAMPLE_ROWS, wanted]) % 1
+    )
     for k, own in strays[strays["column"].isin(texts)].groupby("column"):
         if has_numbers[k] or _ANY_SPELLING.fullmatch(own["word"].iloc[0]):
             column = pd.Series(numbers[:, k], table.index, name=table.columns[k])
-            _require_text(column, own["word"].set_axis(table.index[own["row"]]))
+            mark = options.decimal_mark if is_bound or (column % 1).any() else None
+            _require_text(column, own["word"].set_axis(table.index[own["row"]]), mark)
     text = _text(table.iloc[:, texts], among_numbers, options, notes).set_axis(texts, axis=1)
     floats = pd.DataFrame(numbers, table.index, copy=False).drop(columns=texts)
     both = pd.concat([floats, text], axis="columns")
@@ -173,8 +181,8 @@ def _tidy(cell: object) -> str:
     return normalize("NFC", str(cell).strip())
 
 
-def _require_text(numbers: Any, strays: Any) -> None:
-    """Refuse a column of oddly spelt numbers, or of numbers and a few other cells."""
+def _require_text(numbers: Any, strays: Any, mark: str | None) -> None:
+    """Refuse oddly spelt numbers, or a few words among numbers. Other cells use this `mark`."""
     found = f"column {numbers.name!r} has {strays.iloc[0][:40]!r} in {where(strays)}"
     sample = strays.unique()[:100]
     spellings = [
@@ -185,10 +193,10 @@ def _require_text(numbers: Any, strays: Any) -> None:
         and all(_number(cell, decimal, thousands) is not None for cell in sample)
         and (not thousands or any(thousands in cell.translate(_PLAIN_SIGNS) for cell in sample))
     ]
-    if spellings and "thousands" not in "".join(spellings) and (numbers % 1).any():
-        raise InputError(
-            f"{found}, but the other decimal mark in {where(numbers[numbers % 1 > 0])}: use one"
-        )
+    spellings = [each for each in spellings if f"--decimal {mark}" in each] or spellings
+    if spellings and mark and "thousands" not in "".join(spellings):
+        other = where(numbers[numbers % 1 > 0]) if (numbers % 1).any() else "another column"
+        raise InputError(f"{found}, but the other decimal mark in {other}: use one")
     if spellings:
         raise InputError(
             f"{found}, whose decimal mark or thousands separator was not announced. The option "

@@ -34,7 +34,7 @@ def doubts_about_columns(table: pd.DataFrame) -> list[str]:
         return notes
     if not are_text[-1]:
         values, target = features.loc[:, ~are_text[:-1]], table.iloc[:, -1:].to_numpy()
-        is_copy = ((values.to_numpy() == target) | np.isnan(target)).all(axis=0)
+        is_copy = (values.to_numpy() == target).sum(axis=0) >= max(np.isfinite(target).sum(), 1)
         if copies := listed(values.columns[is_copy]):
             notes.append(f"Warning: the feature {copies} is the target itself. See --features.")
     if is_counting(first := table.iloc[:, 0]):

@@ -34,10 +34,10 @@ def labelled_rows(labels: pd.DataFrame) -> pd.Index:
 
 def summing_rows(numbers: pd.DataFrame) -> pd.Index:
     """Return the rows that hold the sums or means of a block of rows above or below them."""
-    if numbers.empty:
+    some = np.linspace(0, numbers.shape[1] - 1, min(numbers.shape[1], _MOST_COLUMNS)).astype(int)
+    table = numbers.iloc[:, some].replace([np.inf, -np.inf], np.nan).dropna(axis=1, how="all")
+    if table.empty:
         return numbers.index[:0]
-    some = np.unique(np.linspace(0, numbers.shape[1] - 1, _MOST_COLUMNS).astype(int))
-    table = numbers.iloc[:, some].replace([np.inf, -np.inf], np.nan)
     with np.errstate(all="ignore"):
         cells, kept = _Cells.of(table), np.arange(len(table))
         while found := _summaries(cells.at(kept)):
@@ -55,9 +55,7 @@ class _Cells(NamedTuple):
     values: Array
     slack: Array  # half a unit in the last digit that is shown
     share: Array  # of the other rows that have the same value, or are empty too
-    width: (
-        Array  # of the values that round to the cell, in units of its column's interquartile range
-    )
+    width: Array  # of the values that round to the cell, over its column's interquartile range
 
     @classmethod
     def of(cls, table: pd.DataFrame) -> "_Cells":
