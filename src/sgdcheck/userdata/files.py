@@ -67,10 +67,8 @@ def read(source: Source, seed: int, notes: list[str]) -> Any:
             f"No --rhs was given, so b = Ax for a Gaussian x of seed {seed}: the system is "
             "consistent."
         )
-        return System(
-            content.rows,
-            content.rows @ generator(seed, "rhs").standard_normal(content.rows.shape[1]),
-        )
+        solution = generator(seed, "rhs").standard_normal(content.rows.shape[1])
+        return System(content.rows, content.rows @ solution)
     return content
 
 

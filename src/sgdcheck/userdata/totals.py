@@ -131,9 +131,8 @@ def _chances(
     is_exact = (np.minimum(miss, np.abs(values - sums / counts)) <= slack) & (counts >= 3)
     exact = np.where(is_exact, np.maximum(share, width), 1).clip(max=1).prod(axis=1)
     exact *= blanks * trials
-    exact[
-        (exact >= _CHANCE) | ~(is_exact | is_empty)[:, int(values.shape[1] > 2) :].all(axis=1)
-    ] = 1
+    is_matched = (is_exact | is_empty)[:, int(values.shape[1] > 2) :].all(axis=1)
+    exact[(exact >= _CHANCE) | ~is_matched] = 1
     # A sum that exceeds its summands stands out. They may have been rounded, and a year or a rate
     # beside it is not added up.
     is_sum = miss <= slack * np.sqrt(counts) + 1e-3 * np.abs(sums)
