@@ -120,6 +120,27 @@ def test_scaling_is_not_advised_where_it_gains_nothing_or_fits_worse(tmp_path):
     assert advised(tmp_path / "t.csv", X * [30, 900, 30], Y, ridge=30)[0].chosen.flags == ""
 
 
+def test_the_answer_says_when_scaling_was_tried_in_vain(tmp_path):
+    alike = 3 * np.column_stack([X[:, 0], X[:, 0] + 1e-5 * X[:, 1]])
+    lines = answer(advised(tmp_path / "t.csv", alike, Y, intercept=True)[0], [])
+    assert lines[""].startswith("Use")
+    assert lines["Tried"].startswith("Adding --standardize gains too little")
+
+
+def test_a_constant_target_is_named_and_gets_an_intercept(tmp_path):
+    advice, data, _ = advised(tmp_path / "t.csv", X, np.full(len(X), 7.0))
+    assert "intercept" in advice.chosen.added
+    assert "the target is the same in every row" in data.notes[0]
+
+
+def test_a_column_of_timestamps(tmp_path):
+    """The theorems then prescribe more updates than a 64-bit integer holds."""
+    rows = np.column_stack([1.7e9 + 3600 * np.arange(len(X)), X])
+    sgdcheck.check_data(rows, Y, out=tmp_path, budget=3000)
+    best = least(rows - rows.mean(axis=0), Y)
+    assert pd.read_csv(tmp_path / "ranking.csv")["loss"][0] == pytest.approx(best, rel=0.01)
+
+
 def test_centring_without_an_intercept_is_mended(tmp_path):
     advice, *_ = advised(tmp_path / "t.csv", X + 3, Y + 20, standardize=True)
     assert answer(advice, [])[""].startswith("Add --intercept:")

@@ -139,9 +139,9 @@ class MethodRuns:
         values |= {name: case[name] for name in self.ranges}
         for name, how in self.where.items():
             value = formula(how)(values) if isinstance(how, str) else _called(how, case, values)
-            if not np.isfinite(value) and (isinstance(how, str) or name == "T"):
+            values[name] = float(value)  # a prescribed length may outgrow NumPy's integers
+            if not np.isfinite(values[name]) and (isinstance(how, str) or name == "T"):
                 raise InputError(f"needs that {name} is finite, and here it is {value}")
-            values[name] = float(value)
         own = None if "method" in self.ranges else case.get("method")
         if not isinstance(method := _called(own or self.build, case, values), Method):
             raise InputError(f"`method` gives a {type(method).__name__}, and not a method")

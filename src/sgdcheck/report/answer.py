@@ -35,11 +35,16 @@ def answer(advice: Advice, scripts: Sequence[str]) -> dict[str, str]:
         f"{least}. {len(best.runs)} runs ended {number(best.runs.min(), 2)} to "
         f"{number(best.runs.max(), 2)} above."
     )
-    if best.runs.max() <= rounding(chosen.problem):
+    if _is_exact(chosen):
         lines["Loss"] = f"{least}, the least, to within rounding in all {len(best.runs)} runs."
     if best.failure:
         lines["Beware"] = f"It {best.failure}."
     lines["Target"] = _target(chosen)
+    if advice.other and chosen is given and best.excess > given.target:
+        lines["Tried"] = (
+            f"Adding {advice.other.flags} gains too little, or nothing: {_loss(given)} goes from "
+            f"{_misfit(given)} to {_misfit(advice.other)}."
+        )
     if advice.obstacle:
         lines["Untried"] = f"With {as_flags(remedy(given.data))}, {advice.obstacle}."
     elif not fits_densely(given.data.given.rows):
@@ -77,9 +82,21 @@ def _headline(advice: Advice) -> str:
         reason = "the ridge shrinks the intercept"
     else:
         reason = "the ridge shrinks the weights of small features"
-    loss = "The loss" + " without the ridge's term" * bool(given.data.options.ridge)
-    old, new = (number(each.misfit, _LOSS_DIGITS) for each in (given, chosen))
-    return f"Add {chosen.flags}: {reason}. {loss} falls from {old} to {new}."
+    gain = f"{_loss(given).capitalize()} falls from {_misfit(given)} to {_misfit(chosen)}"
+    return f"Add {chosen.flags}: {reason}. {gain}."
+
+
+def _loss(ranking: Ranking) -> str:
+    return "the loss" + " without the ridge's term" * bool(ranking.data.options.ridge)
+
+
+def _misfit(ranking: Ranking) -> str:
+    is_exact = _is_exact(ranking)
+    return number(least_misfit(ranking.problem) if is_exact else ranking.misfit, _LOSS_DIGITS)
+
+
+def _is_exact(ranking: Ranking) -> bool:
+    return bool(ranking.best.runs.max() <= rounding(ranking.problem))
 
 
 def _target(ranking: Ranking) -> str:
@@ -125,7 +142,7 @@ def _against(result: Result, ranking: Ranking) -> str:
         return f"{result.failure}."
     if not ranking.best.differs_from(result):
         return "does as well as any."
-    if ranking.best.runs.max() <= rounding(ranking.problem):
+    if _is_exact(ranking):
         return f"ends {number(result.excess)} above the least."
     return (
         f"ends {number(result.excess)} above the least, "

@@ -24,7 +24,7 @@ def remedy(data: Prepared) -> list[str]:
     pull = data.given.targets.mean() * options.ridge / (1 + options.ridge)
     least, of_the_mean = least_misfit(problem), loss_of_the_mean(problem)
     is_far_off = pull**2 / 2 > _NOTICEABLE_SHARE * min(least, of_the_mean)
-    is_far_off |= problem.Delta > _ILL_CONDITIONED * of_the_mean
+    is_far_off |= problem.Delta > _ILL_CONDITIONED * of_the_mean > 0
     wanted = {
         "standardize": not data.scaling.changes_little,
         "intercept": True,
@@ -65,6 +65,8 @@ def about_hardness(data: Prepared) -> Iterator[str]:
     problem, model, constants = data.problem, linear_part(data.problem), data.problem.constants
     if is_least_squares(problem) and problem.n > 4 and len(np.unique(model.targets)) == 2:
         yield "The target has two values. If they are classes, see --loss logistic."
+    if problem.n > 1 and not np.ptp(model.targets):
+        yield "Warning: the target is the same in every row. See --target."
     if zeros := int(np.sum(model.norms2 == 0)):
         yield f"{zeros} row(s) are all zero. They stay in F, and Kaczmarz never draws them."
     if problem.minimiser is None:
@@ -79,10 +81,9 @@ def about_hardness(data: Prepared) -> Iterator[str]:
             "apply. With a --ridge they do, to another problem, whose minimiser fits less closely."
         )
     elif (condition := constants.L_max / constants.mu) > _ILL_CONDITIONED:
-        cure = remedy(data)
-        hint = (
-            f"Try {as_flags(cure)}." if "standardize" in cure else "Some features are much alike."
-        )
+        hint = "Some features are much alike, or a few rows are far larger than the rest."
+        if "standardize" in (cure := remedy(data)):
+            hint = f"If the features' scales are the cause, add {as_flags(cure)}."
         if model.ridge:  # it weighs otherwise on other scales, and the fit may get worse
             hint = "`sgdcheck data` measures whether standardising helps."
         yield f"L/mu is {condition:.2g}, so SGD may need that many updates. {hint}"

@@ -12,7 +12,7 @@ _TOTAL = re.compile(r"(grand |sub-?)?totals?[.:]?", re.IGNORECASE)
 # These may be names or categories, and so count only if one stands in the table's last rows.
 _CLOSING = re.compile(r"(\w+ )?(sub-?)?totals?\b.{0,12}|(sum|mean|average|avg|median)[.:]?", re.I)
 _BESIDE_CLOSING = re.compile(r"(count|min(imum)?|max(imum)?|std|sd|stdev|\d\d%)[.:]?", re.I)
-_LAST_ROWS, _MOST_COLUMNS, _MOST_BLOCKS = 8, 12, 30
+_LAST_ROWS, _MOST_COLUMNS, _MOST_BLOCKS, _MANY_ROWS = 8, 12, 30, 100_000
 # Rows are taken for totals if the chance of so close a coincidence is below this.
 _CHANCE = 1e-3
 
@@ -34,7 +34,8 @@ def labelled_rows(labels: pd.DataFrame) -> pd.Index:
 
 def summing_rows(numbers: pd.DataFrame) -> pd.Index:
     """Return the rows that hold the sums or means of a block of rows above or below them."""
-    some = np.linspace(0, numbers.shape[1] - 1, min(numbers.shape[1], _MOST_COLUMNS)).astype(int)
+    most = _MOST_COLUMNS if len(numbers) < _MANY_ROWS else _MOST_COLUMNS // 2
+    some = np.linspace(0, numbers.shape[1] - 1, min(numbers.shape[1], most)).astype(int)
     table = numbers.iloc[:, some].replace([np.inf, -np.inf], np.nan).dropna(axis=1, how="all")
     if table.empty:
         return numbers.index[:0]
