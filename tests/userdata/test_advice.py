@@ -258,6 +258,17 @@ def test_what_is_said_of_scikit_learn_is_true_of_it(tmp_path, is_logistic):
     assert list(map(float, numbers)) == pytest.approx(expected, rel=1e-5)
 
 
+def test_scikit_learn_is_not_charged_for_its_intercept_in_silence(tmp_path):
+    options = {"intercept": True, "standardize": True, "loss": "logistic", "ridge": 0.1}
+    said = answer(advised(tmp_path / "t.csv", X, Y > 2, **options)[0], [])["Default"]
+    rows = (X - X.mean(axis=0)) / X.std(axis=0)
+    peers = [
+        SGDClassifier("log_loss", alpha=0.1, random_state=k).fit(rows, Y > 2) for k in range(5)
+    ]
+    plain = np.median([log_loss(Y > 2, peer.predict_proba(rows)) for peer in peers])
+    assert float(re.search(r"term it has (\S+)", said)[1]) == pytest.approx(plain, rel=1e-4)
+
+
 def test_every_file_describes_the_headline(tmp_path):
     table = pd.DataFrame(X * [1, 300, 0.01] + [5, 800, 1], columns=[*"abc"]).assign(y=Y + 100)
     sgdcheck.check_data(table, out=tmp_path, budget=3000)

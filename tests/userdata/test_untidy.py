@@ -20,6 +20,7 @@ PLAIN = pd.DataFrame(RNG.normal(50, 10, (40, 3)).round(2), columns=[*"abc"])
 PLAIN["y"] = (PLAIN @ [1, 2, -1] + RNG.normal(0, 3, 40)).round(2)
 HALVES = PLAIN[:20], PLAIN[20:]
 QUARTERS = [PLAIN[k : k + 10] for k in range(0, 40, 10)]
+UNEVEN = [PLAIN[:1], PLAIN[1:20], PLAIN[20:21], PLAIN[21:23], PLAIN[23:]]
 
 
 def saved(path, text):
@@ -54,6 +55,11 @@ SUMMED = {
     "subtotals": [*(t for part in QUARTERS for t in (part, total(part))), total(PLAIN)],
     "subtotals above": [t for part in QUARTERS for t in (total(part), part)],
     "means of groups": [t for part in QUARTERS for t in (part, mean(part))],
+    "groups of one row": [t for part in UNEVEN for t in (part, total(part))],
+    "means of one and two rows": [t for part in UNEVEN for t in (part, mean(part))],
+    "the groups' sums at the end": [PLAIN, *map(total, QUARTERS)],
+    "a mean below other statistics": [PLAIN, PLAIN.agg(["min", "std"]), mean(PLAIN)],
+    "a description": [PLAIN, PLAIN.describe()],
     "three levels": [
         *(t for part in QUARTERS[:2] for t in (part, total(part))),
         total(HALVES[0]),
@@ -83,12 +89,27 @@ def test_totals_without_labels_are_named_and_can_be_dropped_or_kept(tmp_path, pa
         ",a,y\nx,1,2\nz,3,5\nTotal,4,7\n",
         "t,a,y\nx,1,2\nTotal x,1,2\nz,3,5\nTotal z,3,5\n",
         "a,y\n1,2\n3,5\nTOTAL:,7\n",
+        "t,a,y\nx,1,2\nx Ergebnis,1,2\nz,3,5\nz Ergebnis,3,5\nGesamtergebnis,4,7\n",
+        "t,a,y\nx,1,2\nz,3,5\nAll,2.6,4.4\n",
     ],
 )
 def test_totals_with_labels(tmp_path, content):
     with pytest.raises(InputError, match="--totals drop"):
         sgdcheck.constants(path := saved(tmp_path / "t.csv", content), text="drop")
     assert_read_as([[1, 2], [3, 5]], path, text="drop", totals="drop")
+
+
+def test_totals_show_in_columns_that_are_left_out():
+    closed = pd.concat([PLAIN, total(PLAIN)], ignore_index=True)
+    closed = closed.assign(p=closed["a"] / closed["b"], q=closed["c"] / closed["b"])
+    chosen = {"features": ["p", "q"], "target": "y"}
+    assert_read_as(closed[[*"pqy"]][:-1], closed, totals="drop", **chosen)
+
+
+def test_an_unknown_statistic_beside_a_labelled_mean():
+    closed = pd.concat([PLAIN, PLAIN.agg(["std", "mean"])], ignore_index=True)
+    closed.insert(0, "shop", [*map("s{}".format, range(40)), "Écart-type", "Moyenne"])
+    assert_read_as(PLAIN, closed, totals="drop", text="drop")
 
 
 def test_a_data_frames_own_statistics():
@@ -170,6 +191,8 @@ def test_dots_among_text_cells_and_plain_decimals(tmp_path):
     frame = pd.DataFrame({"area": [1, 43], "price": ["950", "128.000"]})
     with pytest.raises(InputError, match=r"data row 2 has '128\.000'"):
         sgdcheck.constants(frame)
+    with pytest.raises(InputError, match=r"data row 1 has '175\.596'"):
+        sgdcheck.constants(frame.assign(price=["175.596", "128.301"]))
     assert_read_as(PRICES[:2], frame, thousands=".")
     for text in ("1.234\t5.670\n2.345\t6.781\n", "1\t5.670\n2\t0.781\n", "1,5.671\n2,6.781\n"):
         assert sgdcheck.read_data(saved(tmp_path / "t.txt", text))[1][0] < 6
@@ -182,6 +205,10 @@ def test_dots_among_text_cells_and_plain_decimals(tmp_path):
         ("A title\n\na,b,c,y\n,,[m],\n", {}, "a,b,c"),
         ("a,b,c,y\nm,s,kg,K\nfirst,second,third,last", {}, "a,b,c"),
         ("a,b,c,y\n1,m,s,kg", {"header": "two"}, "a,b,c"),
+        ("a,b,c,y\n,,1000,1000", {"header": "two"}, "a,b,c"),
+        ("size,,money,\na,b,c,y", {"header": "two"}, "a,b,c"),
+        (",,money,\na,b,c,y", {"header": "two"}, "a,b,c"),
+        ("u,,v,y\n2021,2022,2021,\nshop,,,", {"header": "two"}, "u 2021,2022,v 2021"),
         ("a,Sensors,,y\n,b,c,", {}, "a,b,c"),
         ("Inputs,,,y\na,b,c,", {}, "a,b,c"),
         ("Inputs,,,Output\na,b,c,y", {}, "a,b,c"),
@@ -222,6 +249,18 @@ def test_a_series_in_another_order(tmp_path):
     assert_read_as(PLAIN.loc[shuffled.index], shuffled, y.reindex(shuffled.index))
     # Where the labels cannot pair them, only the position can.
     assert_read_as(PLAIN[5:], X[5:], pd.Series(y[5:].to_numpy()))
+
+
+def test_the_indexes_that_files_were_saved_with_are_compared(tmp_path):
+    shuffled = PLAIN.sample(frac=1, random_state=0)
+    X, y = shuffled[[*"abc"]], shuffled["y"]
+    rows, targets = saved(tmp_path / "X.csv", X.to_csv()), saved(tmp_path / "y.csv", y.to_csv())
+    for both in product((X, rows), (y, targets)):
+        assert_read_as(shuffled, *both)
+    saved(targets, y.sort_values().to_csv())
+    for both in product((X, rows), (y.sort_values(), y.sort_values().rename(str), targets)):
+        with pytest.raises(InputError, match="different indexes"):
+            sgdcheck.constants(*both)
 
 
 def test_a_wide_table_with_gaps_and_text(tmp_path):

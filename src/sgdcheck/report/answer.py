@@ -104,7 +104,9 @@ def _target(ranking: Ranking) -> str:
     best, target = ranking.best, f"an excess loss of {number(ranking.target)}"
     mean = f"predicting the mean, whose loss is {number(loss_of_the_mean(problem), _LOSS_DIGITS)}"
     if least_misfit(problem) >= loss_of_the_mean(problem):
-        cure = " The ridge shrinks the intercept: use --ridge 0." * bool(ranking.data.options.ridge)
+        cure = " The ridge shrinks the predictions: use --ridge 0." * bool(
+            ranking.data.options.ridge
+        )
         return f"None, since even the minimiser fits no better than {mean}.{cure}"
     if best.excess <= ranking.target and ranking.beats_the_mean:
         return f"Met: {target} is reached after {number(best.epochs_to(ranking.target), 2)} epochs."
@@ -134,7 +136,13 @@ def _ending(fit: DefaultFit, ranking: Ranking) -> str:
         return f"{fit.call} diverges"
     ends = dict.fromkeys(number(x, _LOSS_DIGITS) for x in (fit.losses.min(), fit.losses.max()))
     runs = f" in {len(fit.losses)} runs" * (len(fit.losses) > 1)
-    return f"{fit.call} ends at {' to '.join(ends)}{runs}, after about {fit.epochs} epochs"
+    ending = f"{fit.call} ends at {' to '.join(ends)}{runs}, after about {fit.epochs:.0f} epochs"
+    if ranking.data.options.ridge and ranking.data.options.intercept:
+        ending += (
+            ". Its ridge spares the intercept, and without the ridge's term it has "
+            f"{number(fit.misfit, _LOSS_DIGITS)} against {_misfit(ranking)}"
+        )
+    return ending
 
 
 def _against(result: Result, ranking: Ranking) -> str:

@@ -12,7 +12,7 @@ from scipy.sparse import save_npz
 
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.options import Preparation, Source, validated
-from sgdcheck.userdata.columns import filled_rows
+from sgdcheck.userdata.columns import filled_rows, require_one_order
 from sgdcheck.userdata.files import System, as_table, read, read_file, read_targets
 from sgdcheck.userdata.preparation import as_numbers
 
@@ -41,12 +41,9 @@ def content_of(
     if isinstance(targets, str) and targets in getattr(data, "columns", ()):
         raise InputError(f"to fit a column, write target={targets!r}")
     if is_path(targets):
-        return _joined(data, read_targets(source, notes).squeeze()), rest
+        return _joined(data, read_targets(source, data, notes).squeeze()), rest
     content = read_file(source, notes)
     table = content.rows if isinstance(content, System) else filled_rows(content)
-    if isinstance(table, pd.DataFrame) and isinstance(targets, pd.Series | pd.DataFrame):
-        _require_one_order(pd.RangeIndex(len(targets)), targets.index)
-        targets = targets.to_numpy()  # the table is indexed by line
     return _joined(table, targets), rest
 
 
@@ -59,8 +56,7 @@ def _joined(features: Any, targets: Any) -> Any:
             raise InputError(
                 f"there are {len(features)} rows, but the targets have shape {values.shape}"
             )
-        if isinstance(targets, pd.Series | pd.DataFrame):
-            _require_one_order(features.index, targets.index)
+        require_one_order(features, targets)
         return features.assign(**{"(target)": values.ravel()})
     rows = features if hasattr(features, "tocsr") else _array(features)
     if values is None and not isinstance(rows, np.ndarray):
@@ -70,21 +66,6 @@ def _joined(features: Any, targets: Any) -> Any:
     if isinstance(rows, np.ndarray) and object in (rows.dtype, values.dtype):
         return _joined(as_table(rows), values)
     return System(rows, values.astype(str) if values.dtype == object else values)
-
-
-def _require_one_order(rows: pd.Index, targets: pd.Index) -> None:
-    """Either pairing may be meant, since one side may have been sorted or had its index reset."""
-    counting = pd.RangeIndex(len(rows))
-    is_shared = targets.to_flat_index().isin(rows.to_flat_index())
-    has_labels = not (rows.equals(counting) or targets.equals(counting))
-    if not rows.equals(targets) and (is_shared.all() or (is_shared.any() and has_labels)):
-        by_index = "y.sort_index()" if rows.equals(counting) else "y.reindex(X.index)"
-        k = int(np.argmax(rows.to_numpy(object) != targets.to_numpy(object)))
-        raise InputError(
-            f"the rows and the targets have different indexes: in position {k}, the row is "
-            f"{rows[k]} and the target is {targets[k]}. Pass y.to_numpy() to pair them by "
-            f"position, or {by_index} to pair them by index"
-        )
 
 
 def _array(given: Any) -> Any:

@@ -13,8 +13,7 @@ from sgdcheck.problems.regression import is_least_squares, linear_part
 from sgdcheck.userdata.scaling import with_short_indices
 
 _SEEDS = 5
-# scikit-learn's own limit on the epochs, and ours on the matrix entries that they touch.
-_MOST_EPOCHS, _MOST_WORK = 1000, 10**10
+_MOST_WORK = 10**10  # matrix entries that one fit may touch
 
 
 def loss_of_the_mean(problem: Problem) -> float:
@@ -46,7 +45,8 @@ def target(problem: Problem, eps: float) -> float:
 class DefaultFit:
     call: str
     losses: Array  # one for each seed
-    epochs: int
+    misfit: float  # the median loss without the ridge's term
+    epochs: float
 
 
 def default_fit(problem: Problem, has_intercept: bool) -> DefaultFit:
@@ -57,13 +57,11 @@ def default_fit(problem: Problem, has_intercept: bool) -> DefaultFit:
     model = linear_part(problem)
     rows = with_short_indices(model.rows[:, : problem.d - has_intercept].copy())
     estimator = SGDRegressor() if is_least_squares(problem) else SGDClassifier(loss="log_loss")
-    estimator.set_params(
-        alpha=model.ridge or estimator.alpha,
-        fit_intercept=has_intercept,
-        max_iter=min(_MOST_EPOCHS, _MOST_WORK // max(rows.size, 1)),
-    )
+    alpha, epochs = model.ridge or estimator.alpha, _MOST_WORK // max(rows.size, 1)
+    estimator.set_params(alpha=alpha, fit_intercept=has_intercept)
+    estimator.set_params(max_iter=min(estimator.max_iter, epochs))
 
-    def fitted(seed: int) -> tuple[float, int]:
+    def fitted(seed: int) -> tuple[float, float, int]:
         fit: Any = clone(estimator).set_params(random_state=seed)
         try:
             with warnings.catch_warnings(action="ignore"):  # that it has not converged
@@ -71,9 +69,9 @@ def default_fit(problem: Problem, has_intercept: bool) -> DefaultFit:
         except ValueError as error:
             if "overflow" not in str(error):
                 raise
-            return np.inf, 0
+            return np.inf, np.inf, 0
         weights = np.append(fit.coef_, fit.intercept_)[: problem.d]
-        return float(model.values(weights)), fit.n_iter_
+        return (loss := float(model.values(weights))), misfit(problem, loss, weights), fit.n_iter_
 
-    losses, epochs = np.array([fitted(k) for k in range(_SEEDS if is_small(problem) else 1)]).T
-    return DefaultFit(" ".join(repr(estimator).split()), losses, round(np.median(epochs)))
+    losses, *rest = np.array([fitted(k) for k in range(_SEEDS if is_small(problem) else 1)]).T
+    return DefaultFit(" ".join(repr(estimator).split()), losses, *np.median(rest, axis=1))

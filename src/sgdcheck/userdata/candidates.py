@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -85,14 +86,8 @@ def families(problem: Problem, T: int) -> list[Family]:
         recipe = f"eta = {eta:g}, b0 = {b0:g}"
         return Candidate("AdaGrad-Norm", constant(eta), recipe, guarantee, b0=b0)
 
-    return [
-        fixed,
-        piecewise,
-        lambda step: decaying(step, max(T // 10, 1)),
-        lambda step: decaying(step, max(T // 300, 1)),
-        averaged,
-        adagrad,
-    ]
+    slow, fast = (partial(decaying, t0=max(T // parts, 1)) for parts in (10, 300))
+    return [fixed, piecewise, slow, fast, averaged, adagrad]
 
 
 def baseline(problem: Problem) -> Candidate:

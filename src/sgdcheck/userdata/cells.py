@@ -62,9 +62,12 @@ def grouped(thousands: str, decimal: str) -> re.Pattern[str]:
 
 
 def refuse_doubtful_dots(
-    rows: dict[int, list[str]], unit: str, options: Preparation, separator: str = ","
+    rows: dict[int, list[str]], unit: str, options: Preparation, separator: str = ";"
 ) -> None:
-    """Refuse 120.000 where it may mean a hundred and twenty thousand."""
+    """Refuse 120.000 where it may mean a hundred and twenty thousand.
+
+    Text in a sheet or a data frame gives no more of a hint than semicolons do.
+    """
     if options.decimal or options.thousands:
         return
     dotted, whole = [], set()

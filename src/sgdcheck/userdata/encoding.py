@@ -8,7 +8,7 @@ import pandas as pd
 from sgdcheck.core.arrays import Array
 from sgdcheck.core.errors import InputError
 from sgdcheck.core.options import MOST_CATEGORIES, Preparation
-from sgdcheck.userdata.cells import are_texts, listed, where
+from sgdcheck.userdata.cells import PLACES, are_texts, listed, where
 from sgdcheck.userdata.doubts import are_amounts, doubts_about_levels, refuse_amounts
 
 
@@ -91,9 +91,10 @@ def _completed(
     if counts[are_texts(table)].any():
         places += ". If a word such as NA is a category there, use --na ''"
     if options.missing == "error":
+        is_at_top = table.index.name in PLACES and not rows.iloc[2:].any()
         raise InputError(
             f"{rows.sum()} row(s) have missing or NaN values: {places}. Use --missing drop or "
-            "--missing mean"
+            "--missing mean" + ", or --header two if the header has a second row" * is_at_top
         )
     if rows.all():
         raise InputError(f"every row has a missing value: {places}. Choose --features")

@@ -15,7 +15,7 @@ from sgdcheck.core.errors import InputError
 from sgdcheck.core.options import Source
 from sgdcheck.core.seeds import generator
 from sgdcheck.problems.rows import dense
-from sgdcheck.userdata.columns import whole_matrix
+from sgdcheck.userdata.columns import require_one_order, whole_matrix
 from sgdcheck.userdata.libsvm import is_libsvm, read_libsvm
 from sgdcheck.userdata.limits import require_file_size, require_size, require_unpacked_size
 from sgdcheck.userdata.matrix_market import is_matrix_market, read_matrix_market
@@ -59,7 +59,7 @@ def read(source: Source, seed: int, notes: list[str]) -> Any:
     content = read_file(source, notes)
     if source.rhs is not None:
         side = source.model_copy(update={"path": source.rhs, "format": None, "sheet": None})
-        return System(_matrix(content, source, notes), read_targets(side, notes))
+        return System(_matrix(content, source, notes), read_targets(side, content, notes))
     if isinstance(content, System) and content.targets is None:
         if isinstance(content.rows, np.ndarray) and _format(source) == "npy":
             return as_table(content.rows)
@@ -72,8 +72,9 @@ def read(source: Source, seed: int, notes: list[str]) -> Any:
     return content
 
 
-def read_targets(source: Source, notes: list[str]) -> Array:
-    return dense(_matrix(read_file(source, notes), source, notes))
+def read_targets(source: Source, features: Any, notes: list[str]) -> Array:
+    require_one_order(features, content := read_file(source, notes))
+    return dense(_matrix(content, source, notes))
 
 
 def as_table(array: Array) -> pd.DataFrame:
@@ -153,9 +154,7 @@ def _numpy(path: Path, notes: list[str]) -> System:
     for matrix, side in (("x", "y"), ("a", "b")):
         if matrix in names and side in names:
             return System(content[names[matrix]], content[names[side]])
-    raise InputError(
-        f"{path.name} holds {', '.join(content.files)}; it should hold X and y, or A and b"
-    )
+    raise InputError(f"{path.name} holds {', '.join(content)}; it should hold X and y, or A and b")
 
 
 def _matrix(content: Any, source: Source, notes: list[str]) -> Matrix:

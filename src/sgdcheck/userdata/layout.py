@@ -142,23 +142,29 @@ def _head(rows: Rows, top: int, source: Source) -> list[int]:
     below = [line for line in rows if line > top and not re.match(COMMENT, rows[line][0])]
     absent = {"", *MISSING, *(word.lower() for word in source.na or ())}
     head, own, upper = [top], rows[top], rows.get(top - 1, [])
+    # A title stands alone in the first cell.
+    has_groups, is_asked = (
+        any(upper[1:]) and sum(map(bool, upper)) <= len(own),
+        source.header == "two",
+    )
     for k, line in enumerate(below):
         row, lower = rows[line], [rows[other] for other in below[k + 1 : k + _SAMPLE_DEPTH]]
         columns = islice(zip_longest(row, *lower, fillvalue=""), _SAMPLE_CELLS)
         has_words_over_numbers = any(
-            cell.lower() not in absent and 2 * sum(map(_is_number, rest)) > len(rest)
+            2 * sum(map(_is_number, rest)) > len(rest)
             for cell, *rest in columns
+            if cell.lower() not in absent and not _is_number(cell)
         )
-        if any(map(_is_number, row)) or not has_words_over_numbers:
+        is_second = is_asked and not k and (has_words_over_numbers or not has_groups)
+        if not is_second and (any(map(_is_number, row)) or not has_words_over_numbers):
             break
         head.append(line)
     # A title would lend its words to an index that has no name.
     has_index = [rows[line][0] for line in below[:3]] in (list("012"), list("123"))
     gaps = [over for name, over in islice(zip(own, upper), has_index, None) if not name]  # noqa: B905
     is_ambiguous = any(name and count > 1 for name, count in Counter(own).items())
-    if 1 < sum(map(bool, upper)) <= len(own) and (any(gaps) or is_ambiguous):
-        return [top - 1, *head]
-    return head + below[: source.header == "two" and len(head) == 1]
+    is_needed = sum(map(bool, upper)) > 1 and (any(gaps) or is_ambiguous)
+    return [top - 1, *head] if has_groups and (is_needed or (is_asked and head == [top])) else head
 
 
 def _is_number(cell: str) -> bool:

@@ -60,9 +60,8 @@ def _in_order(lines: Iterable[tuple[int, str]]) -> Iterator[str]:
         if not fault and len(by_index) < len(pairs):
             fault = "an index stands twice"
         if fault:
-            raise InputError(
-                f"line {number} is not in LIBSVM's format: {fault}. {hint.format(number)}"
-            )
+            cure = hint.format(number)
+            raise InputError(f"line {number} is not in LIBSVM's format: {fault}. {cure}")
         require_size(0, max(by_index, default=0), 0)
         hint = "Mend it, or use --format csv for a table"
         yield " ".join([label, *(by_index[k] for k in sorted(by_index))]) + "\n"

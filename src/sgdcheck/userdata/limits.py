@@ -37,12 +37,9 @@ def require_bytes(name: str, size: int, limit: int = MOST_BYTES) -> None:
 
 
 def require_size(n: int, d: int, entries: int | None = None) -> None:
-    sizes = {
-        "rows": (n, MOST_ROWS),
-        "columns": (d, MOST_COLUMNS),
-        "stored entries": (n * d if entries is None else entries, MOST_ENTRIES),
-    }
-    for what, (size, limit) in sizes.items():
+    limits = {"rows": MOST_ROWS, "columns": MOST_COLUMNS, "stored entries": MOST_ENTRIES}
+    sizes = n, d, n * d if entries is None else entries
+    for size, (what, limit) in zip(sizes, limits.items(), strict=True):
         if size > limit:
             raise InputError(
                 f"the data has {size:,} {what}, and the limit is {limit:,}: use a part of it"

@@ -8,7 +8,6 @@ from sgdcheck.core.arrays import Matrix
 from sgdcheck.core.errors import InputError
 from sgdcheck.userdata.limits import require_size
 
-BANNER = "%%matrixmarket"
 _BANNER = re.compile(
     rb"\s*%%matrixmarket[ \t]+matrix[ \t]+(coordinate|array)"
     rb"[ \t]+(real|double|[-\w]*integer|pattern)"
@@ -22,7 +21,7 @@ _PLAIN = bytes.maketrans(b"DdE", b"eee")
 
 
 def is_matrix_market(lines: list[str]) -> bool:
-    return "".join(lines[:5]).lstrip().lower().startswith(BANNER)
+    return "".join(lines[:5]).lstrip().lower().startswith("%%matrixmarket")
 
 
 def read_matrix_market(plain: Path, notes: list[str]) -> Matrix:

@@ -51,9 +51,8 @@ def as_numbers(content: Any, options: Preparation, notes: list[str]) -> Numbers:
             raise InputError("--na needs a table or a dense array, and this data is sparse")
         if is_dense(rows) and (options.missing != "error" or options.na):
             table = as_table(rows).assign(target=labels)
-            rows, labels, names = split(
-                table, options.model_copy(update={"target": "target"}), notes
-            )
+            with_target = options.model_copy(update={"target": "target"})
+            rows, labels, names = split(table, with_target, notes)
     else:
         rows, labels, names = split(content, options, notes)
     require_size(rows.shape[0], rows.shape[1], rows.size)
@@ -68,9 +67,7 @@ def as_numbers(content: Any, options: Preparation, notes: list[str]) -> Numbers:
 def _unnamed(system: System, options: Preparation) -> tuple[Matrix, Array, list[str]]:
     rows, targets = system.rows, np.asarray(system.targets)
     if options.target or options.features:
-        raise InputError(
-            "--target and --features need a table; this data comes with its own targets"
-        )
+        raise InputError("--target and --features need a table; this data has its own targets")
     if rows.ndim != 2 or rows.dtype.kind not in "biuf" or targets.dtype.kind == "c":
         raise InputError(
             f"the matrix has shape {rows.shape} and type {rows.dtype}; it should be rows of real "

@@ -9,15 +9,14 @@ import re
 import warnings
 import zlib
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from statistics import multimode
 from tempfile import TemporaryDirectory
-from typing import IO, Any
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from sgdcheck.core.errors import InputError
@@ -26,11 +25,7 @@ from sgdcheck.userdata.cells import SAMPLE_ROWS, are_texts, refuse_doubtful_dots
 from sgdcheck.userdata.layout import COMMENT, Layout, Rows
 from sgdcheck.userdata.limits import require_bytes
 
-COMPRESSIONS: dict[str, Callable[..., IO[Any]]] = {
-    ".gz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
-}
+COMPRESSIONS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _CHUNK = 1 << 20
 _FEWEST_LINES = 20
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
@@ -136,7 +131,7 @@ def read_table(plain: Path, source: Source, notes: list[str]) -> pd.DataFrame:
     table.index += layout.start
     with plain.open("rb") as raw:
         if sum(1 for _ in raw) > above + len(table):
-            _count_breaks_in_cells(table, separator, layout.most_cells, notes)
+            _count_breaks(table, separator, layout.most_cells, notes)
     table = layout.named(table, lines[min(layout.body) - skip - 1].startswith('"'))
     # Spaces cannot show which cell is empty.
     if separator == " " and (short := table.iloc[:, -1].isna() & table.iloc[:, 0].notna()).any():
@@ -144,17 +139,13 @@ def read_table(plain: Path, source: Source, notes: list[str]) -> pd.DataFrame:
     return table
 
 
-def _count_breaks_in_cells(
-    table: pd.DataFrame, separator: str, width: int, notes: list[str]
-) -> None:
-    breaks = np.zeros(len(table), int)
-    is_swallowing = np.zeros(len(table), bool)
-    for _, column in table.select_dtypes(exclude=["number", "bool"]).items():
-        for k, cell in enumerate(column.tolist()):
-            if isinstance(cell, str) and "\n" in cell:
-                breaks[k] += cell.count("\n")
-                is_swallowing[k] |= cell.count(separator) >= width - 1
-    table.index += np.cumsum(breaks) - breaks
+def _count_breaks(table: pd.DataFrame, separator: str, width: int, notes: list[str]) -> None:
+    """Index each row by its first line, although cells above it run over several."""
+    cells = table.loc[:, are_texts(table)].melt(ignore_index=False)["value"].astype(str)
+    cells = cells[cells.str.contains("\n", na=False)]
+    breaks = cells.str.count("\n").groupby(level=0).sum().reindex(table.index, fill_value=0)
+    is_swallowing = table.index.isin(cells.index[cells.str.count(re.escape(separator)) > width - 2])
+    table.index += (breaks.cumsum() - breaks).to_numpy()
     if is_swallowing.any():
         notes.append(
             f"Warning: a quoted cell runs on from line {table.index[is_swallowing][0]}, and seems "

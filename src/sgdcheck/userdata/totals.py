@@ -1,20 +1,23 @@
 """Finds the rows of a table that sum up other rows, by their labels or by their numbers."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from sgdcheck.core.arrays import Array
+from sgdcheck.userdata.cells import are_texts
 
-_TOTAL = re.compile(r"(grand |sub-?)?totals?[.:]?", re.IGNORECASE)
+_SUM = r"(grand |sub-?|sous-)?totaa?l[se]?|(zwischen)?summe|gesamt(summe|ergebnis)?|итого|合[计計]"
+_MEAN = "mean|average|avg|median|mittelwert|durchschnitt|moyenne|promedio|gemiddelde|平均"
+_TOTAL = re.compile(rf"({_SUM})[.:]?", re.IGNORECASE)
 # These may be names or categories, and so count only if one stands in the table's last rows.
-_CLOSING = re.compile(r"(\w+ )?(sub-?)?totals?\b.{0,12}|(sum|mean|average|avg|median)[.:]?", re.I)
+_CLOSING = re.compile(rf"(\w+ )?({_SUM}|ergebnis)\b.{{0,12}}|(sum|somme|all|{_MEAN})[.:]?", re.I)
 _BESIDE_CLOSING = re.compile(r"(count|min(imum)?|max(imum)?|std|sd|stdev|\d\d%)[.:]?", re.I)
-_LAST_ROWS, _MOST_COLUMNS, _MOST_BLOCKS, _MANY_ROWS = 8, 12, 30, 100_000
+_LAST_ROWS, _MOST_COLUMNS, _MOST_BLOCKS, _FEW_ROWS, _MANY_ROWS = 8, 12, 30, 5000, 100_000
 # Rows are taken for totals if the chance of so close a coincidence is below this.
-_CHANCE = 1e-3
+_CHANCE, _NO_EVIDENCE = 1e-3, 1 - 1e-9
 
 
 def labelled_rows(labels: pd.DataFrame) -> pd.Index:
@@ -32,12 +35,13 @@ def labelled_rows(labels: pd.DataFrame) -> pd.Index:
     return pd.Index(sorted(found))
 
 
-def summing_rows(numbers: pd.DataFrame) -> pd.Index:
+def summing_rows(whole: pd.DataFrame) -> pd.Index:
     """Return the rows that hold the sums or means of a block of rows above or below them."""
+    numbers = whole.loc[:, ~are_texts(whole)]
     most = _MOST_COLUMNS if len(numbers) < _MANY_ROWS else _MOST_COLUMNS // 2
     some = np.linspace(0, numbers.shape[1] - 1, min(numbers.shape[1], most)).astype(int)
-    table = numbers.iloc[:, some].replace([np.inf, -np.inf], np.nan).dropna(axis=1, how="all")
-    if table.empty:
+    table = numbers.iloc[:, some].astype(float).replace([np.inf, -np.inf], np.nan)
+    if (table := table.dropna(axis="columns", how="all")).empty:
         return numbers.index[:0]
     with np.errstate(all="ignore"):
         cells, kept = _Cells.of(table), np.arange(len(table))
@@ -77,17 +81,31 @@ class _Cells(NamedTuple):
 
 def _summaries(cells: _Cells) -> list[int]:
     n = len(cells.values)
-    if found := _chain(cells) or [n - 1 - k for k in _chain(cells.at(slice(None, None, -1)))]:
-        return found
-    # A grand total may have been shuffled in among the rows.
+    shorts = [1, _NO_EVIDENCE] if n < _FEW_ROWS else [1]
+    for order in (np.arange(n), np.arange(n)[::-1]):
+        if found := max((_chain(cells.at(order), short) for short in shorts), key=len):
+            return list(order[found])
     sums, counts, sizes = _tallies(cells.values)
+    # Other statistics may stand above a closing mean, and the groups' sums may close the table.
+    for end in range(n - 2, max(n - _LAST_ROWS - 1, 10), -1):
+        total, largest = sums[:end].sum(0), sizes[:end].max(0)
+        chances = _chances(cells.at(slice(end, n)), total, counts[:end].sum(0), largest, 100)
+        if chances.min() < _CHANCE:
+            return list(range(end, end + chances.argmin() + 1))
+        is_split = np.isclose(sums[end:].sum(0), total, 1e-4, 0) & (sizes[end:].max(0) > largest)
+        if is_split.mean() > 0.5 and end > 3 * (n - end):
+            return list(range(end, n))
+    # A grand total may have been shuffled in among the rows.
     second_largest = np.sort(sizes, axis=0)[max(n - 2, 0)]
     chances = _chances(cells, sums.sum(0) - sums, counts.sum(0) - 1, second_largest, 100 * n)
     return [int(chances.argmin())] if n > 4 and chances.min() < _CHANCE else []
 
 
-def _chain(cells: _Cells) -> list[int]:
-    """Go down the table. Each summary ends a block, and those of longer blocks may follow it."""
+def _chain(cells: _Cells, short: float) -> list[int]:
+    """Go down the table. Each summary ends a block, and those of longer blocks may follow it.
+
+    `short` is the chance of a row that repeats a block of one row, or is the mean of two.
+    """
     n, start, reach = len(cells.values), 0, 64
     # Some row of a long table is bound to lie near a mean.
     trials = np.where(np.arange(n + 1) < n - 2, 3 * n, 1)
@@ -96,7 +114,7 @@ def _chain(cells: _Cells) -> list[int]:
     while start < n - 1:
         rows = np.arange(start + 1, min(start + reach, n))
         above = _accumulated(*_tallies(cells.values[rows - 1]))
-        chances = _chances(cells.at(rows), *above, trials[rows])
+        chances = _chances(cells.at(rows), *above, trials[rows], short)
         if chances[first := (chances < 1).argmax()] == 1:
             start, reach = n if start + reach >= n else start, 8 * reach
             continue
@@ -121,7 +139,7 @@ def _accumulated(sums: Array, counts: Array, sizes: Array) -> tuple[Array, Array
 
 
 def _chances(
-    cells: _Cells, sums: Array, counts: Array, largest: Array, trials: Array | float
+    cells: _Cells, sums: Array, counts: Array, largest: Array, trials: Any, short: float = 1
 ) -> Array:
     """Estimate how likely each row is to match these sums or their means by chance, or give 1."""
     values, slack, share, width = cells
@@ -129,11 +147,13 @@ def _chances(
     blanks = np.where(is_empty, share + 1 / counts, 1).min(axis=1)
     # A mean, or a sum with cancelling signs, looks like any other cell. So all of a row but its id
     # must match to the last digit.
-    is_exact = (np.minimum(miss, np.abs(values - sums / counts)) <= slack) & (counts >= 3)
+    is_near = np.minimum(miss, np.abs(values - sums / counts)) <= slack
+    is_exact = is_near & (counts >= 3)
     exact = np.where(is_exact, np.maximum(share, width), 1).clip(max=1).prod(axis=1)
     exact *= blanks * trials
-    is_matched = (is_exact | is_empty)[:, int(values.shape[1] > 2) :].all(axis=1)
+    is_matched = (is_near | is_empty)[:, int(values.shape[1] > 2) :].all(axis=1)
     exact[(exact >= _CHANCE) | ~is_matched] = 1
+    exact[is_matched & (counts.max(axis=-1) < 3)] = short
     # A sum that exceeds its summands stands out. They may have been rounded, and a year or a rate
     # beside it is not added up.
     is_sum = miss <= slack * np.sqrt(counts) + 1e-3 * np.abs(sums)

@@ -64,10 +64,8 @@ def _best_step(excess: Callable[[float], float], unit: float, powers: Iterable[f
     return as_printed(unit * 2.0**best)
 
 
-def _excess(
-    problem: Problem, context: Context, T: int, replicates: int, candidate: Candidate
-) -> float:
-    run = candidate.run(problem, context.batch, np.array([-(-T // 8), T]), replicates)
+def _excess(problem: Problem, context: Context, T: int, runs: int, candidate: Candidate) -> float:
+    run = candidate.run(problem, context.batch, np.array([-(-T // 8), T]), runs)
     early, last = simulate(replace(run, stream="tuning"), derive(context.seed))[run.record[0]]
     is_stable = early.max() <= _SWOLLEN * (problem.Delta + problem.constants.F_star)
     return max(float(last.mean()), 0.0) if is_stable and np.isfinite(last).all() else np.inf
