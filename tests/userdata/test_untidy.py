@@ -99,6 +99,13 @@ def test_totals_with_labels(tmp_path, content):
     assert_read_as([[1, 2], [3, 5]], path, text="drop", totals="drop")
 
 
+@pytest.mark.parametrize("closing", [total, mean])
+def test_equal_rows_at_the_top_are_no_group_of_one(closing):
+    table = pd.DataFrame(np.random.default_rng(0).normal(50, 10, (4000, 4)).round(2))
+    table.iloc[1] = table.iloc[0]
+    assert_read_as(table, pd.concat([table, closing(table)], ignore_index=True), totals="drop")
+
+
 def test_totals_show_in_columns_that_are_left_out():
     closed = pd.concat([PLAIN, total(PLAIN)], ignore_index=True)
     closed = closed.assign(p=closed["a"] / closed["b"], q=closed["c"] / closed["b"])

@@ -34,8 +34,7 @@ def read_libsvm(plain: Path, skip: int) -> tuple[Matrix, Array]:
     from sklearn.datasets import load_svmlight_file
 
     with plain.open("rb") as file:
-        for _ in islice(file, skip):
-            pass
+        list(islice(file, skip))  # reads past the lines above the data
         try:
             return tuple(load_svmlight_file(file, zero_based="auto"))
         except (ValueError, OverflowError):

@@ -126,6 +126,8 @@ def _chain(cells: _Cells, short: float) -> list[int]:
             row = cells.at(slice(start, start + 1))
             chance = _chances(row, *longer, trials[start]).min() if start < n else 1
     is_long = max(found, default=0) >= np.clip(n / 2, 4, 10)
+    # Equal rows are common, and pass for a subtotal only in a table of several longer groups.
+    is_long &= short == 1 or sum(counts.max() > 2 for _, counts, _ in blocks) > 1
     return list(found) if is_long and np.prod(list(found.values())) < _CHANCE else []
 
 
