@@ -20,6 +20,11 @@ from .api.problem_files import save_problem as save_problem
 from .api.summaries import quantiles as quantiles
 from .api.summaries import span as span
 from .checks.claim import Statement as Statement
+from .checks.comparisons import b0_sweep as b0_sweep
+from .checks.comparisons import errors_along as errors_along
+from .checks.comparisons import method_of as method_of
+from .checks.comparisons import noisy_settings as noisy_settings
+from .checks.comparisons import prescribed_schedules as prescribed_schedules
 from .checks.erratum import Erratum as Erratum
 from .checks.experiment import Case as Case
 from .checks.experiment import Context as Context

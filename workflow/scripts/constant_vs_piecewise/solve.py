@@ -5,7 +5,7 @@ import sys
 import pandas as pd
 
 import sgdcheck
-from sgdcheck.checks.comparisons import errors_along, prescribed_schedules
+from sgdcheck import errors_along, prescribed_schedules
 
 sys.stderr = open(snakemake.log[0], "w")
 K = snakemake.params.K  # all aim at the squared error eps0/2^K

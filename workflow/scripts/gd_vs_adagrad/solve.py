@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import sgdcheck
-from sgdcheck.checks.comparisons import b0_sweep
+from sgdcheck import b0_sweep
 
 sys.stderr = open(snakemake.log[0], "w")
 TIMES = np.unique(np.minimum([10, 100, 1000], snakemake.params.most_updates))

@@ -7,15 +7,7 @@ import numpy as np
 import pandas as pd
 
 import sgdcheck
-from sgdcheck import ghadimi_lan_step
-from sgdcheck.checks.comparisons import (
-    ADAGRAD,
-    GHADIMI_LAN,
-    SGD,
-    WITH_DELTA,
-    method_of,
-    noisy_settings,
-)
+from sgdcheck import ghadimi_lan_step, method_of, noisy_settings
 
 sys.stderr = open(snakemake.log[0], "w")
 HORIZONS, B0, REPLICATES = snakemake.params.T, snakemake.params.b0, snakemake.params.replicates
@@ -63,8 +55,8 @@ for problem in map(sgdcheck.load_problem, snakemake.input.problems):
         T = best.T
         settings = noisy_settings(problem, sigma, T, B0)
         # A tuned method falls back on its prescribed settings where those do better.
-        fixed = (best.step,), settings[GHADIMI_LAN], settings[WITH_DELTA]
-        adaptive = (best.eta, best.b0), settings[ADAGRAD]
+        prescribed, with_delta, _, untuned = settings.values()
+        fixed, adaptive = [(best.step,), prescribed, with_delta], [(best.eta, best.b0), untuned]
         settings["SGD, tuned step"] = best_of(problem, T, *fixed)
         settings["AdaGrad-Norm, tuned η and b₀"] = best_of(problem, T, *adaptive)
         runs.append(rows(problem, settings, T, **labels))
@@ -80,11 +72,9 @@ for problem in map(sgdcheck.load_problem, snakemake.input.problems):
     # The step sizes along the longest runs. Only AdaGrad-Norm's changes.
     times = np.unique(np.geomspace(1, HORIZONS[-1], 40).round().astype(int))
     table = run(problem, (1.0, B0), times, ["b"]).to_frame()
-    sizes = {
-        GHADIMI_LAN: ghadimi_lan_step(L, sigma, HORIZONS[-1]),
-        SGD: 1 / L,
-        ADAGRAD: 1 / table["b"],
-    }
+    settings = noisy_settings(problem, sigma, HORIZONS[-1], B0)
+    ghadimi_lan, _, plain, adagrad = settings
+    sizes = {name: settings[name][0] for name in (ghadimi_lan, plain)} | {adagrad: 1 / table["b"]}
     table = table.assign(**sizes).melt(["t", "replicate"], [*sizes], "method", "step")
     steps.append(table.assign(**labels))
 

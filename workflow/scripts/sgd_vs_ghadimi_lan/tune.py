@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 import sgdcheck
-from sgdcheck.checks.comparisons import method_of
+from sgdcheck import method_of
 
 sys.stderr = open(snakemake.log[0], "w")
 HORIZONS, SEED = snakemake.params.T, snakemake.params.seed
