@@ -78,7 +78,7 @@ def prescribed_schedules(
 def errors_along(
     problem: Problem, schedules: Mapping[str, Piecewise], budget: int = 10_000, seed: int = 0
 ) -> pd.DataFrame:
-    """Follow SGD's expected squared distance, over that at the start, along each schedule.
+    """Follow SGD's expected squared distance along each schedule, as a share of its start.
 
     Parameters
     ----------

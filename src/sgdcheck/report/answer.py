@@ -42,8 +42,8 @@ def answer(advice: Advice, scripts: Sequence[str]) -> dict[str, str]:
     lines["Target"] = _target(chosen)
     if advice.other and chosen is given and best.excess > given.target:
         lines["Tried"] = (
-            f"Adding {advice.other.flags} gains too little, or nothing: {_loss(given)} goes from "
-            f"{_misfit(given)} to {_misfit(advice.other)}."
+            f"Adding {advice.other.flags} gains too little, or nothing: {_misfit_name(given)} "
+            f"goes from {_misfit(given)} to {_misfit(advice.other)}."
         )
     if advice.obstacle:
         lines["Untried"] = f"With {as_flags(remedy(given.data))}, {advice.obstacle}."
@@ -82,11 +82,11 @@ def _headline(advice: Advice) -> str:
         reason = "the ridge shrinks the intercept"
     else:
         reason = "the ridge shrinks the weights of small features"
-    gain = f"{_loss(given).capitalize()} falls from {_misfit(given)} to {_misfit(chosen)}"
+    gain = f"{_misfit_name(given).capitalize()} falls from {_misfit(given)} to {_misfit(chosen)}"
     return f"Add {chosen.flags}: {reason}. {gain}."
 
 
-def _loss(ranking: Ranking) -> str:
+def _misfit_name(ranking: Ranking) -> str:
     return "the loss" + " without the ridge's term" * bool(ranking.data.options.ridge)
 
 
@@ -104,9 +104,8 @@ def _target(ranking: Ranking) -> str:
     best, target = ranking.best, f"an excess loss of {number(ranking.target)}"
     mean = f"predicting the mean, whose loss is {number(loss_of_the_mean(problem), _LOSS_DIGITS)}"
     if least_misfit(problem) >= loss_of_the_mean(problem):
-        cure = " The ridge shrinks the predictions: use --ridge 0." * bool(
-            ranking.data.options.ridge
-        )
+        has_ridge = bool(ranking.data.options.ridge)
+        cure = " The ridge shrinks the predictions: use --ridge 0." if has_ridge else ""
         return f"None, since even the minimiser fits no better than {mean}.{cure}"
     if best.excess <= ranking.target and ranking.beats_the_mean:
         return f"Met: {target} is reached after {number(best.epochs_to(ranking.target), 2)} epochs."

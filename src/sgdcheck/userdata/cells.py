@@ -66,7 +66,8 @@ def refuse_doubtful_dots(
 ) -> None:
     """Refuse 120.000 where it may mean a hundred and twenty thousand.
 
-    Text in a sheet or a data frame gives no more of a hint than semicolons do.
+    A sheet or a data frame has no separator that hints at its decimal mark, so its text cells
+    are treated like those between semicolons.
     """
     if options.decimal or options.thousands:
         return
@@ -110,9 +111,8 @@ def typed(
     among_numbers = set(words["word"][~is_stray & (has_numbers > counts)[words["column"]]])
     texts = [k for k in wanted if counts[k]]
     # In a text file, the decimal mark that one column needs binds the others.
-    is_bound = table.index.name == "line" and np.any(
-        np.nan_to_num(numbers[:SAMPLE_ROWS, wanted]) % 1
-    )
+    has_fractions = np.any(np.nan_to_num(numbers[:SAMPLE_ROWS, wanted]) % 1)
+    is_bound = table.index.name == "line" and has_fractions
     for k, own in strays[strays["column"].isin(texts)].groupby("column"):
         if has_numbers[k] or _ANY_SPELLING.fullmatch(own["word"].iloc[0]):
             column = pd.Series(numbers[:, k], table.index, name=table.columns[k])
@@ -185,7 +185,10 @@ def _tidy(cell: object) -> str:
 
 
 def _require_text(numbers: Any, strays: Any, mark: str | None) -> None:
-    """Refuse oddly spelt numbers, or a few words among numbers. Other cells use this `mark`."""
+    """Refuse oddly spelt numbers, or a few words among numbers.
+
+    `mark` is the decimal mark that other cells already use, if any do.
+    """
     found = f"column {numbers.name!r} has {strays.iloc[0][:40]!r} in {where(strays)}"
     sample = strays.unique()[:100]
     spellings = [

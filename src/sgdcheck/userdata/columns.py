@@ -65,11 +65,13 @@ def _set_aside(given: pd.DataFrame, options: Preparation) -> tuple[pd.DataFrame,
     A label such as Total may stand among numbers, and the chosen features may have no sums.
     """
     table = filled_rows(given)
+    if options.totals == "keep":
+        return table, table.index[:0]
     texts = table.loc[:, are_texts(table)]
     if is_text(given.index) and len(given) == len(table):
         texts = pd.concat([pd.Series(list(given.index), table.index), texts], axis="columns")
-    totals = table.index[:0] if options.totals == "keep" else labelled_rows(texts)
-    if (options.features or len(totals)) and options.totals != "keep":
+    totals = labelled_rows(texts)
+    if options.features or len(totals):
         totals = totals.union(summing_rows(table))
     return table.drop(totals), totals
 
@@ -103,7 +105,10 @@ def filled_rows(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def require_one_order(*both: Any) -> None:
-    """Of features and targets. Either may have been sorted, or have had its index reset."""
+    """Refuse features and targets whose row labels stand in different orders.
+
+    Either pairing may be meant, since one side may have been sorted or had its index reset.
+    """
     if not all(isinstance(side, pd.Series | pd.DataFrame) for side in both):
         return
     are_files = [side.index.name in (*PLACES, _DATA_ROW) for side in both]
@@ -123,7 +128,7 @@ def require_one_order(*both: Any) -> None:
 
 
 def _row_labels(side: Any, is_file: bool) -> pd.Index:
-    """Return them as text, which is how a file holds them."""
+    """Return the rows' labels as text. A file's are its unnamed first column, or count from 0."""
     labels = side.index.to_series()
     if is_file:
         first = (table := filled_rows(side)).iloc[:, 0]
@@ -170,7 +175,7 @@ def _chosen(table: pd.DataFrame, options: Preparation, notes: list[str]) -> tupl
         raise InputError(f"{target!r} is the target, and cannot be a feature too")
     twice = {*table.columns[table.columns.duplicated()]} & {*features, target}
     if repeated := twice or {*pd.Index(features)[pd.Index(features).duplicated()]}:
-        cures = "rename one, or choose --features. Above a second row of names, use --header two"
+        cures = "rename one, or choose --features. If the header has two rows, use --header two"
         raise InputError(f"two columns are called {min(repeated)!r}: {cures}")
     if not options.target:
         notes.append(f"The target is the last column, {target!r}.")

@@ -24,7 +24,8 @@ def remedy(data: Prepared) -> list[str]:
     pull = data.given.targets.mean() * options.ridge / (1 + options.ridge)
     least, of_the_mean = least_misfit(problem), loss_of_the_mean(problem)
     is_far_off = pull**2 / 2 > _NOTICEABLE_SHARE * min(least, of_the_mean)
-    is_far_off |= problem.Delta > _ILL_CONDITIONED * of_the_mean > 0
+    # Centring a constant target would leave nothing to fit.
+    is_far_off |= of_the_mean > 0 and problem.Delta > _ILL_CONDITIONED * of_the_mean
     wanted = {
         "standardize": not data.scaling.changes_little,
         "intercept": True,

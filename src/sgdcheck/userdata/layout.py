@@ -142,11 +142,8 @@ def _head(rows: Rows, top: int, source: Source) -> list[int]:
     below = [line for line in rows if line > top and not re.match(COMMENT, rows[line][0])]
     absent = {"", *MISSING, *(word.lower() for word in source.na or ())}
     head, own, upper = [top], rows[top], rows.get(top - 1, [])
-    # A title stands alone in the first cell.
-    has_groups, is_asked = (
-        any(upper[1:]) and sum(map(bool, upper)) <= len(own),
-        source.header == "two",
-    )
+    filled_above, is_asked = sum(map(bool, upper)), source.header == "two"
+    has_groups = any(upper[1:]) and filled_above <= len(own)  # a title fills only the first cell
     for k, line in enumerate(below):
         row, lower = rows[line], [rows[other] for other in below[k + 1 : k + _SAMPLE_DEPTH]]
         columns = islice(zip_longest(row, *lower, fillvalue=""), _SAMPLE_CELLS)
@@ -163,7 +160,7 @@ def _head(rows: Rows, top: int, source: Source) -> list[int]:
     has_index = [rows[line][0] for line in below[:3]] in (list("012"), list("123"))
     gaps = [over for name, over in islice(zip(own, upper), has_index, None) if not name]  # noqa: B905
     is_ambiguous = any(name and count > 1 for name, count in Counter(own).items())
-    is_needed = sum(map(bool, upper)) > 1 and (any(gaps) or is_ambiguous)
+    is_needed = filled_above > 1 and (any(gaps) or is_ambiguous)
     return [top - 1, *head] if has_groups and (is_needed or (is_asked and head == [top])) else head
 
 

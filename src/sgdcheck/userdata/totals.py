@@ -17,7 +17,9 @@ _CLOSING = re.compile(rf"(\w+ )?({_SUM}|ergebnis)\b.{{0,12}}|(sum|somme|all|{_ME
 _BESIDE_CLOSING = re.compile(r"(count|min(imum)?|max(imum)?|std|sd|stdev|\d\d%)[.:]?", re.I)
 _LAST_ROWS, _MOST_COLUMNS, _MOST_BLOCKS, _FEW_ROWS, _MANY_ROWS = 8, 12, 30, 5000, 100_000
 # Rows are taken for totals if the chance of so close a coincidence is below this.
-_CHANCE, _NO_EVIDENCE = 1e-3, 1 - 1e-9
+_CHANCE = 1e-3
+# A row with this chance continues a chain of subtotals, but is no evidence for one.
+_NO_EVIDENCE = 1 - 1e-9
 
 
 def labelled_rows(labels: pd.DataFrame) -> pd.Index:
